@@ -1,0 +1,87 @@
+"""What the commands share: errors and notices, list options, and printing a table."""
+
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from evalkit.errors import InputError, Notice
+
+if TYPE_CHECKING:
+    from evalkit.report.tables import Table
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FORMATS = ("table", "csv", "json", "markdown", "latex")
+MACHINE_FORMATS = ("csv", "json")
+
+
+class _Refusal(click.ClickException):
+    exit_code = 2
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Print notices as plain lines, and end a failed run with one message and no traceback."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", Notice)
+        warnings.showwarning = lambda message, *_, **__: click.echo(f"Notice: {message}", err=True)
+        try:
+            yield
+            sys.stdout.flush()
+        except InputError as error:
+            raise _Refusal(str(error)) from error
+        except BrokenPipeError:
+            raise  # click ends quietly on it
+        except OSError as error:
+            sys.stdout = None  # or Python would try the failed write again as it exits
+            raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("out of memory: try a smaller input") from error
+
+
+def split_list(_context: object, _option: object, value: str | None) -> list[str] | None:
+    """The callback of an option that takes a comma-separated LIST."""
+    return None if value is None else [item.strip() for item in value.split(",") if item.strip()]
+
+
+def table_options(command: Command) -> Command:
+    """Add `--format` (as `form`) and `-o` (as `output`)."""
+    command = click.option(
+        "-o", "--output", type=click.Path(dir_okay=False), help="Write to this file."
+    )(command)
+    return click.option(
+        "--format",
+        "form",
+        type=click.Choice(FORMATS),
+        help="Default: as the suffix of -o says (.csv, .json, .md, .tex), or else table.",
+    )(command)
+
+
+def choose_format(form: str | None, output: str | None, inputs: Iterable[object]) -> str:
+    """The format to print in. Call it before the work, since it refuses to overwrite an input."""
+    from evalkit.output import check_not_input
+
+    if output is None:
+        return form or "table"
+    check_not_input(output, inputs)
+    suffixes = {"csv": "csv", "json": "json", "md": "markdown", "tex": "latex"}
+    return form or suffixes.get(output.rpartition(".")[2].lower(), "table")
+
+
+def print_table(table: "Table", form: str, output: str | None) -> None:
+    """Print a table or save it. CSV has no place for notes, so they go to standard error."""
+    from evalkit.output import replacing
+    from evalkit.report.tables import write_table
+
+    if output is None:
+        write_table(table, form, sys.stdout)
+    else:
+        with replacing(output) as file:
+            write_table(table, form, file)
+    if form == "csv":
+        for note in table.notes:
+            click.echo(note, err=True)

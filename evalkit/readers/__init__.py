@@ -1,0 +1,1 @@
+"""Files to campaigns, judgments and corpora. All path and format logic lives here."""
