@@ -1,0 +1,91 @@
+"""What summarisers work on: a corpus is a sequence of topics, each with its documents."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from numbers import Integral
+from pathlib import Path
+from typing import Literal
+
+from evalkit.errors import InputError, check_choice, counted
+from evalkit.text.sentences import split_sentences
+
+
+@dataclass(frozen=True)
+class Budget:
+    """The most that a summary may hold. Words are what white space separates."""
+
+    size: int
+    unit: Literal["words", "sentences"]
+
+    def __post_init__(self) -> None:
+        check_choice("unit of a budget", self.unit, ["words", "sentences"])
+        if not isinstance(self.size, Integral) or self.size < 1:
+            raise InputError(f"a budget of {self.size!r} {self.unit}: give a whole number above 0")
+
+    def __str__(self) -> str:
+        return counted(self.size, self.unit.removesuffix("s"))
+
+    def cost(self, sentence: "Sentence") -> int:
+        return sentence.length if self.unit == "words" else 1
+
+
+@dataclass(frozen=True)
+class Document:
+    """A source text. No sentence runs from one paragraph into the next."""
+
+    paragraphs: tuple[str, ...]
+    name: str = ""
+    date: datetime | None = None
+    section: str = ""  # for a snippet, the part of its article that it comes from
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A candidate for a summary, on one line, with its place counted from 0."""
+
+    text: str
+    length: int  # in words
+    index: int  # among the topic's sentences
+    document: int
+    paragraph: int  # in its document
+    position: int  # in its document
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    """One summary to write. `models` and `annotations` are for training and scoring only."""
+
+    name: str
+    query: str
+    documents: tuple[Document, ...]
+    budget: Budget = Budget(3, "sentences")
+    title: str = ""
+    question_type: str = ""  # BioASQ's: yesno, factoid, list or summary
+    earlier: tuple[Document, ...] = ()  # for an update, what the reader already knows
+    series: str = ""  # shared by the update sets of one story, which stay in one fold
+    models: Mapping[str, str] = field(default_factory=dict)  # by author
+    annotations: tuple[Path, ...] = ()  # .pan files
+
+    @cached_property
+    def sentences(self) -> tuple[Sentence, ...]:
+        """The candidates, in the order of the documents."""
+        return sentences_of(self.documents)
+
+
+Corpus = Sequence[Topic]
+
+
+def sentences_of(documents: Iterable[Document]) -> tuple[Sentence, ...]:
+    """Split documents into sentences. One without a letter or a digit is left out."""
+    found: list[Sentence] = []
+    for number, document in enumerate(documents):
+        first = len(found)
+        for paragraph, lines in enumerate(document.paragraphs):
+            for text in split_sentences(" ".join(lines.split())):
+                if any(map(str.isalnum, text)):
+                    at = len(found)
+                    length = text.count(" ") + 1
+                    found.append(Sentence(text, length, at, number, paragraph, at - first))
+    return tuple(found)

@@ -1,0 +1,45 @@
+"""What every system is: a scikit-learn estimator over topics."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, Self
+
+from sklearn.base import BaseEstimator
+
+from evalkit.errors import InputError
+from summarizers.corpus import Corpus, Sentence
+
+
+class Summarizer(BaseEstimator, ABC):  # type: ignore[misc]
+    """An extractive summariser. Its variants are parameters.
+
+    A system that learns sets `trains`, overrides `fit`, and declares what it learns as annotated
+    attributes whose names end in `_`. Those are all that `save_model` keeps.
+    """
+
+    trains: ClassVar[bool] = False
+
+    def fit(self, topics: Corpus, y: None = None) -> Self:
+        """Learn from topics, which hold their own targets: `y` is only scikit-learn's custom."""
+        return self
+
+    @abstractmethod
+    def _choose(self, topics: Corpus) -> list[list[Sentence]]:
+        """Each topic's summary. There is at least one topic, and every topic has a sentence."""
+
+    def extract(self, topics: Corpus) -> list[list[Sentence]]:
+        """The sentences of each topic's summary, in reading order and within its budget."""
+        if not self.__sklearn_is_fitted__():
+            raise InputError(
+                "this system must be trained first: run `evalkit train` and give its file as "
+                "--model, or in Python call `train` or `fit`"
+            )
+        filled = [topic for topic in topics if topic.sentences]
+        summaries = iter(self._choose(filled) if filled else ())
+        return [next(summaries) if topic.sentences else [] for topic in topics]
+
+    def predict(self, topics: Corpus) -> list[str]:
+        """Each topic's summary, a sentence a line."""
+        return ["\n".join(each.text for each in summary) for summary in self.extract(topics)]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return not self.trains or any(name.endswith("_") for name in vars(self))
