@@ -1,0 +1,171 @@
+"""Records: the rows of CSV, TSV, JSON and JSON Lines files, as people really save them."""
+
+import csv
+import json
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from evalkit.errors import InputError, some
+from evalkit.names import unguard_cell
+from evalkit.readers.files import PathLike, read_lines
+
+SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
+
+_DELIMITERS = ",\t;|"
+_HEADER_WITHIN = 30  # lines
+_LONGEST_CELL = 1 << 26
+
+
+class JsonNumber(str):
+    """A JSON number as it was typed, so that an id such as `1e3` or `1.10` keeps its spelling."""
+
+
+_JSON = json.JSONDecoder(parse_int=JsonNumber, parse_float=JsonNumber)
+
+
+@dataclass(frozen=True)
+class Records:
+    """`rows` yields each record once, as its place (`line 7`) and its fields.
+
+    Cells of CSV and TSV are text. In JSON, numbers are `JsonNumber`s and the rest is as parsed.
+    `about` has the other keys of a JSON object whose `rows` are the records.
+    """
+
+    rows: Iterator[tuple[str, dict[str, Any]]]
+    delimiter: str | None  # None for JSON
+    about: Mapping[str, Any]
+
+
+def read_records(
+    path: PathLike, required: Collection[str] = (), optional: Collection[str] = ()
+) -> Records:
+    """Open a file of records, telling its kind from its content.
+
+    The fields named in `required` and `optional` are found whatever their case, and come out
+    spelt as asked. The header of a table is the first line that has all the required fields.
+    """
+    lines = read_lines(path)
+    head = list(islice(lines, _HEADER_WITHIN))
+    first = next((line.strip() for line in head if line.strip()), "")
+    if not first:
+        raise InputError(f"{path} is empty: give a file with records")
+    known = {name.casefold(): name for name in (*required, *optional)}
+    if first[0] in "[{" and Path(path).suffix.lower() not in (".csv", ".tsv"):
+        items, about = _json_items(path, first, chain(head, lines))
+        return Records(_json_rows(path, items, required, known), None, about)
+    at, delimiter = _find_header(path, head, required)
+    return Records(_table_rows(path, chain(head[at:], lines), at, delimiter, known), delimiter, {})
+
+
+def parse_json(text: str, path: PathLike, first_line: int = 1) -> Any:
+    try:
+        return _JSON.decode(text)
+    except json.JSONDecodeError as error:
+        place = f"line {first_line + error.lineno - 1}, column {error.colno}"
+        raise InputError(f"{path}, {place}: not valid JSON ({error.msg}); mend it") from error
+    except RecursionError as error:
+        raise InputError(f"{path} is nested too deeply: give flat records") from error
+
+
+def _json_items(
+    path: PathLike, first: str, lines: Iterator[str]
+) -> tuple[Iterable[tuple[str, Any]], dict[str, Any]]:
+    try:
+        opening = parse_json(first, path)
+    except InputError:
+        opening = None
+    one_a_line = isinstance(opening, dict) and not isinstance(opening.get("rows"), list)
+    if one_a_line or Path(path).suffix.lower() in (".jsonl", ".ndjson") and first[0] == "{":
+        numbered = ((at, line) for at, line in enumerate(lines, 1) if line.strip())
+        return ((f"line {at}", parse_json(line, path, at)) for at, line in numbered), {}
+    whole, about = parse_json("\n".join(lines), path), {}
+    if isinstance(whole, dict):
+        about = whole if isinstance(whole.get("rows"), list) else {"rows": [whole]}
+        whole = about.pop("rows")
+    return ((f"record {at}", item) for at, item in enumerate(whole, 1)), about
+
+
+def _json_rows(
+    path: PathLike,
+    items: Iterable[tuple[str, Any]],
+    required: Collection[str],
+    known: Mapping[str, str],
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    plain: set[str] = set()  # keys that need no respelling
+    needed = set(required)
+    for place, item in items:
+        if not isinstance(item, dict):
+            raise InputError(f"{path}, {place}: not an object; give one with named fields")
+        if not plain.issuperset(item):
+            names = _respell(list(item), known, f"{path}, {place}")
+            plain.update(key for key, name in zip(item, names, strict=True) if key == name)
+            item = dict(zip(names, item.values(), strict=True))
+        if not needed.issubset(item):
+            missing = some(sorted(needed - set(item)))
+            raise InputError(f"{path}, {place}: no field {missing} among {some(item, 8)}; add it")
+        yield place, item
+
+
+def _respell(names: list[str], known: Mapping[str, str], place: str) -> list[str]:
+    names = [known.get(name.strip().casefold(), name.strip()) for name in names]
+    if twice := {name for name in names if name and names.count(name) > 1}:
+        raise InputError(f"{place}: two fields are named {some(sorted(twice))}; rename one")
+    return names
+
+
+def _find_header(path: PathLike, head: list[str], required: Collection[str]) -> tuple[int, str]:
+    """The header's line, and the delimiter that gives it the most cells."""
+    needed = {name.casefold() for name in required}
+    for at, line in enumerate(head):
+        if re.fullmatch(r"\s*|sep=.\s*", line):  # Excel's hint is not a header
+            continue
+        readings = []
+        for delimiter in _DELIMITERS:
+            plain = line[:100_000].replace("\r", " ")
+            cells = next(csv.reader([plain], delimiter=delimiter, skipinitialspace=True))
+            if needed <= {cell.strip().casefold() for cell in cells}:
+                readings.append((len(cells), delimiter))
+        if readings:
+            width, delimiter = max(readings, key=lambda reading: reading[0])
+            return at, "\t" if width == 1 and Path(path).suffix.lower() == ".tsv" else delimiter
+    raise InputError(
+        f"{path} has no header with {some(required)} (it starts {head[0][:80]!r}): "
+        "name the columns in its first line"
+    )
+
+
+def _table_rows(
+    path: PathLike, lines: Iterator[str], skipped: int, delimiter: str, known: Mapping[str, str]
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    # Strict, or a quote left open would swallow the rows after it without a word.
+    reader = csv.reader(
+        (line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    place = f"line {skipped + 1}"
+    try:
+        header = next(reader)
+        names = _respell(list(map(unguard_cell, header)), known, f"{path}, {place}")
+        width = max((at for at, name in enumerate(names, 1) if name), default=0)
+        while True:
+            place = f"line {skipped + reader.line_num + 1}"
+            if (cells := next(reader, None)) is None:
+                return
+            if cells == header or not any(map(str.strip, cells)):
+                continue
+            if len(cells) < width or any(map(str.strip, cells[len(names) :])):
+                raise InputError(
+                    f"{path}, {place}: {len(cells)} cells under a header of {width}; "
+                    f"give every cell, and put quotes around any that holds {delimiter!r}"
+                )
+            named = zip(names, cells, strict=False)
+            yield place, {name: unguard_cell(cell) for name, cell in named if name}
+    except csv.Error as error:
+        raise InputError(
+            f"{path}, {place}: {error}; put a cell that holds quotes or line ends within quotes, "
+            "and double the quotes inside it"
+        ) from error

@@ -1,0 +1,163 @@
+"""A whole batch of texts as integer arrays, with no Python work for each token."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evalkit.text.analysis import Analysis, prepare
+from evalkit.text.stems import terms_of
+from evalkit.text.tokens import TEXT_END, blank, narrow
+
+Ints = NDArray[np.int64]
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_LONGEST_PACKED = 32
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Text i is `ids[text_starts[i]:text_starts[i + 1]]`; sentences likewise, none empty.
+
+    Equal terms have equal ids, all below `size`. The ids mean nothing outside their batch.
+    """
+
+    ids: Ints
+    text_starts: Ints
+    sentence_starts: Ints
+    size: int
+    spell: Callable[[], list[str]]
+
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        """The term of each id."""
+        return self.spell()
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.text_starts)
+
+
+def tokenize(texts: Sequence[str], analysis: Analysis) -> Tokens:
+    """The terms of all the texts: cut, split into sentences, tokenised, stopped and stemmed."""
+    if analysis.max_words or analysis.max_bytes or analysis.sentences != "lines" or (
+        analysis.tokenizer == "unicode"
+    ):  # fmt: skip
+        texts = [prepare(text, analysis) for text in texts]
+    return tokenize_prepared(texts, analysis)
+
+
+def tokenize_prepared(texts: Sequence[str], analysis: Analysis) -> Tokens:
+    """`tokenize` for texts that are cut already and have a sentence a line."""
+    tokenizer, end = analysis.tokenizer, TEXT_END.encode()
+    parts = [text.encode() if text.isascii() else narrow(text, tokenizer) for text in texts]
+    raw = blank(end.join([b"", *parts, b" " * 8]))
+    chars = np.frombuffer(raw, np.uint8)
+    in_token = chars > ord(" ")
+    edges = np.flatnonzero(in_token[1:] != in_token[:-1])
+    edges += 1
+    starts, ends = edges[::2].copy(), edges[1::2].copy()
+    ids, examples = _number_words(raw, starts, ends)
+    text_starts = np.searchsorted(
+        starts, np.cumsum([0, *map(len, parts)]) + np.arange(len(parts) + 1)
+    )
+    breaks = np.concatenate([text_starts, np.searchsorted(starts, np.flatnonzero(chars == 10))])
+
+    def spell() -> list[str]:
+        places = map(slice, starts[examples].tolist(), ends[examples].tolist())
+        return b" ".join(map(raw.__getitem__, places)).decode().split()
+
+    if not (analysis.stemmer or analysis.drop_stop_words):
+        return Tokens(ids, text_starts, _distinct(breaks), len(examples), spell)
+    term = terms_of(analysis.stemmer, analysis.drop_stop_words).__getitem__
+    numbers, vocabulary = _number(list(map(term, spell())))
+    ids = numbers[ids]
+    if "" in vocabulary:
+        gone = vocabulary.index("")
+        kept = np.flatnonzero(ids != gone)
+        ids, text_starts, breaks = (
+            ids[kept],
+            kept.searchsorted(text_starts),
+            kept.searchsorted(breaks),
+        )
+        ids -= ids > gone
+        del vocabulary[gone]
+    return Tokens(ids, text_starts, _distinct(breaks), len(vocabulary), lambda: vocabulary)
+
+
+def from_terms(texts: Sequence[Sequence[Sequence[str]]]) -> Tokens:
+    """The arrays for texts that are given as sentences of terms."""
+    ids, vocabulary = _number(list(chain.from_iterable(chain.from_iterable(texts))))
+    breaks = np.cumsum([0, *map(len, chain.from_iterable(texts))])
+    text_starts = breaks[np.cumsum([0, *map(len, texts)])]
+    return Tokens(ids, text_starts, _distinct(breaks), len(vocabulary), lambda: vocabulary)
+
+
+def _distinct(values: Ints) -> Ints:
+    values = np.sort(values)
+    return values[np.diff(values, prepend=-1) > 0]
+
+
+def _number(terms: list[str]) -> tuple[Ints, list[str]]:
+    """Number terms in order of first appearance."""
+    seen: dict[str, int] = {}
+    firsts = np.fromiter(map(seen.setdefault, terms, count()), np.int64, len(terms))
+    return np.cumsum(firsts == np.arange(len(terms)))[firsts] - 1, list(seen)
+
+
+def _number_words(raw: bytes, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """An id for each token, and an example of each id. Tokens are compared 8 bytes at a time."""
+    eights = np.ndarray((len(raw) - 7,), "<u8", raw, strides=(1,))
+    lengths = ends - starts
+    long = np.flatnonzero(lengths > 8)
+    keys = eights[starts]
+    keys <<= (64 - 8 * np.minimum(lengths, 8)).view(np.uint64)
+    keys[long] = 0
+    twins = _twins([keys])
+    for low, high in ((8, 16), (16, _LONGEST_PACKED)):
+        these = long[(lengths[long] > low) & (lengths[long] <= high)]
+        first, last = starts[these], ends[these] - 8
+        columns = [eights[np.minimum(first + offset, last)] for offset in range(0, high, 8)]
+        twins[these] = these[_twins([*columns, lengths[these].view(np.uint64)])]
+    these = long[lengths[long] > _LONGEST_PACKED]
+    seen: dict[bytes, int] = {}
+    twins[these] = [seen.setdefault(raw[starts[at] : ends[at]], at) for at in these.tolist()]
+    is_example = np.zeros(len(twins), bool)
+    is_example[twins] = True
+    examples = np.flatnonzero(is_example)
+    numbers = np.empty(len(twins), np.int64)
+    numbers[examples] = np.arange(len(examples))
+    return numbers[twins], examples
+
+
+def _twins(columns: list[NDArray[np.uint64]]) -> Ints:
+    """For each row, the index of one equal row, the same for all that are equal.
+
+    Rows meet in a hash table and are then compared in full; those that only collided go round again.
+    """
+    hashes = columns[0] * _MIXER
+    for column in columns[1:]:
+        hashes = (hashes ^ (hashes >> 29) ^ column) * _MIXER
+    rows = np.arange(len(hashes))
+    twins = rows
+    while len(rows):
+        bits = min(len(rows).bit_length() + 1, 18)
+        buckets = (hashes >> (64 - bits)).view(np.int64)
+        table = np.empty(1 << bits, np.int64)
+        table[buckets] = rows
+        found = table[buckets]
+        first_round = len(rows) == len(twins)
+        differs = np.zeros(len(rows), bool)
+        for column in columns:
+            differs |= column[found] != (column if first_round else column[rows])
+        if first_round:
+            twins = found
+        else:
+            twins[rows] = found
+        again = np.flatnonzero(differs)
+        rows, hashes = rows[again], hashes[again]
+        hashes = (hashes ^ (hashes >> 29)) * _MIXER
+    return twins
