@@ -1,0 +1,187 @@
+"""Pyramids and annotations on disk: DUCView's files and their names, and tab-separated SCUs."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from lxml import etree
+
+from evalkit.errors import InputError
+from evalkit.names import natural_key
+from evalkit.output import file_in
+from evalkit.readers.files import PathLike, list_folder, read_lines
+from evalkit.readers.xml import read_xml
+from pyramid.ducview import parse_annotation, parse_pyramid, peer_text
+from pyramid.scus import Annotation, Pyramid, PyramidError, from_labels
+
+_DUC_PAN = re.compile(r"(?:(.+)\.)?(D\d+(?:-[A-Z])?)\.M\.\d+\.[A-Z]\.(.+)")
+_DUC_PYR = re.compile(r"(D\d{3,4}(?:-[A-Z])?)-[A-Z]{2,}")
+_ESCAPED = re.compile("%(2E|25)")
+
+
+@dataclass(frozen=True)
+class AnnotatedPeer:
+    """A `.pan` file. `annotator` is empty where the file's name gives none."""
+
+    system: str
+    topic: str
+    annotator: str
+    annotation: Annotation
+
+
+@contextmanager
+def blaming(source: object) -> Iterator[None]:
+    """Turn the pyramid package's error into ours, which names the file or the topic."""
+    try:
+        yield
+    except PyramidError as error:
+        raise InputError(f"{source}: {error}") from error
+
+
+def read_pyramids(path: PathLike) -> dict[str, Pyramid]:
+    """Each topic's pyramid, from a folder of `.pyr` files, one of them, or a file of SCUs."""
+    path = Path(path)
+    if path.is_dir() or path.suffix.lower() == ".pyr":
+        return _read_pyr_files(_files([path], ".pyr"))
+    return _read_scu_lines(path)
+
+
+def read_annotations(paths: PathLike | Iterable[PathLike]) -> list[AnnotatedPeer]:
+    """`.pan` files, or folders of them, in natural order of system, topic and annotator."""
+    peers = []
+    pyramids: dict[bytes, Pyramid] = {}  # every file of a topic holds the same copy
+    for (system, topic, annotator), path in _named_pans(paths):
+        root = read_xml(path)
+        copy = b"".join(etree.tostring(element) for element in root.iterchildren("pyramid"))
+        with blaming(path):
+            if copy not in pyramids:
+                pyramids[copy] = parse_pyramid(root)
+            annotation = parse_annotation(root, pyramids[copy])
+        peers.append(AnnotatedPeer(system, topic, annotator, annotation))
+    return peers
+
+
+def ducview_peers(paths: Sequence[Path]) -> Iterator[tuple[str, str, str]]:
+    """The system, topic and text of each peer. One that was annotated twice is one peer."""
+    seen: dict[tuple[str, str], tuple[Path, str]] = {}
+    for (system, topic, _), path in _named_pans(paths):
+        with blaming(path):
+            text = peer_text(read_xml(path))
+        first, letters = seen.setdefault((system, topic), (path, _letters(text)))
+        if first is path:
+            yield system, topic, text
+        elif letters != _letters(text):
+            raise InputError(
+                f"{first} and {path} hold different texts for one peer: rename or remove one"
+            )
+
+
+def ducview_models(paths: Sequence[Path]) -> Iterator[tuple[str, str, str]]:
+    """The author, topic and text of each model in some `.pyr` files."""
+    for topic, pyramid in _read_pyr_files(_files(paths, ".pyr")).items():
+        for model in pyramid.models:
+            yield model.author, topic, pyramid.text_of(model)
+
+
+def pan_name(path: PathLike) -> tuple[str, str, str]:
+    """The system, topic and annotator that a `.pan` file's name gives."""
+    stem = Path(path).stem
+    if duc := _DUC_PAN.fullmatch(stem):
+        return re.sub(r"^0+(?=\d+$)", "", _unescape(duc[3])), duc[2], duc[1] or ""
+    fields = [_unescape(field) for field in stem.split(".")]
+    if len(fields) not in (2, 3) or not all(fields):
+        raise InputError(
+            f"the name of {path} does not give its topic and system: name it TOPIC.SYSTEM.pan, "
+            "ANNOTATOR.TOPIC.SYSTEM.pan or as DUC does (D0601.M.250.A.24.pan)"
+        )
+    return fields[-1], fields[-2], fields[0] if len(fields) == 3 else ""
+
+
+def pan_path(folder: PathLike, system: str, topic: str, pyramid: Pyramid) -> Path:
+    """Where a peer's annotation goes: under DUC's name if the pyramid's models have one."""
+    for name in (topic, system):
+        file_in(folder, name)
+    prefix = pyramid.models[0].duc_prefix or ""
+    path = file_in(folder, f"{prefix or _escape(topic)}.{_escape(system)}", ".pan")
+    if pan_name(path) == (system, topic, ""):
+        return path
+    return file_in(folder, f"{_escape(topic)}.{_escape(system)}", ".pan")
+
+
+def pyr_path(folder: PathLike, topic: str) -> Path:
+    """Where a topic's pyramid goes. A name that would be read as another topic gets a suffix."""
+    return file_in(folder, topic, ".pyr" if _pyr_topic(topic) == topic else ".topic.pyr")
+
+
+def _pyr_topic(stem: str) -> str:
+    duc = _DUC_PYR.fullmatch(stem)
+    return duc[1] if duc else stem.removesuffix(".topic")
+
+
+def _escape(name: str) -> str:
+    return name.replace("%", "%25").replace(".", "%2E")
+
+
+def _unescape(name: str) -> str:
+    return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), name)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _files(paths: PathLike | Iterable[PathLike], suffix: str) -> list[Path]:
+    files = []
+    for path in map(
+        Path, paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    ):
+        if not path.is_dir():
+            files.append(path)
+            continue
+        inside = [Path(entry) for entry in list_folder(path) if entry.name.lower().endswith(suffix)]
+        if not inside:
+            raise InputError(f"{path} holds no {suffix} file: give the folder that holds them")
+        files += inside
+    return files
+
+
+def _named_pans(paths: PathLike | Iterable[PathLike]) -> list[tuple[tuple[str, str, str], Path]]:
+    named: dict[tuple[str, str, str], Path] = {}
+    for path in _files(paths, ".pan"):
+        if not path.exists():
+            raise InputError(f"{path} does not exist: check the path")
+        if (other := named.setdefault(pan_name(path), path)) != path:
+            raise InputError(
+                f"{other} and {path} name the same peer and annotator: "
+                "remove one, or put the annotator first in its name"
+            )
+    return sorted(named.items(), key=lambda item: [*map(natural_key, item[0])])
+
+
+def _read_pyr_files(paths: Iterable[Path]) -> dict[str, Pyramid]:
+    sources: dict[str, Path] = {}
+    pyramids = {}
+    for path in paths:
+        topic = _pyr_topic(path.stem)
+        if sources.setdefault(topic, path) != path:
+            raise InputError(f"{sources[topic]} and {path} are both for topic {topic}: remove one")
+        with blaming(path):
+            pyramids[topic] = parse_pyramid(read_xml(path))
+    return pyramids
+
+
+def _read_scu_lines(path: Path) -> dict[str, Pyramid]:
+    """A line of tab-separated SCUs for each topic. A blank line is a topic without a pyramid."""
+    lines = list(read_lines(path))
+    if lines and lines[0].lstrip().startswith(("<?xml", "<!DOCTYPE", "<pyramid", "<peerAnn")):
+        raise InputError(f"{path} is XML, not tab-separated SCUs: a pyramid's name ends in .pyr")
+    pyramids = {
+        str(number): from_labels(labels)
+        for number, line in enumerate(lines, 1)
+        if (labels := [cell.strip() for cell in line.split("\t") if cell.strip()])
+    }
+    if not pyramids:
+        raise InputError(f"{path} holds no SCUs: give a line of tab-separated SCUs for each topic")
+    return pyramids
