@@ -8,11 +8,10 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
+from evalkit.arrays import Ints, changes
 from evalkit.text.analysis import Analysis, prepare
 from evalkit.text.stems import terms_of
-from evalkit.text.tokens import TEXT_END, blank, narrow
-
-Ints = NDArray[np.int64]
+from evalkit.text.tokens import blank, narrow
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _LONGEST_PACKED = 32
@@ -40,6 +39,19 @@ class Tokens:
     def lengths(self) -> Ints:
         return np.diff(self.text_starts)
 
+    @property
+    def sentence_texts(self) -> Ints:
+        """The text of each sentence."""
+        return self.text_starts.searchsorted(self.sentence_starts[:-1], "right") - 1
+
+    def part(self, start: int, stop: int) -> "Tokens":
+        """Some of the texts, with the same ids."""
+        low, high = self.text_starts[start], self.text_starts[stop]
+        breaks = self.sentence_starts
+        breaks = breaks[(breaks >= low) & (breaks <= high)] - low
+        starts = self.text_starts[start : stop + 1] - low
+        return Tokens(self.ids[low:high], starts, breaks, self.size, self.spell)
+
 
 def tokenize(texts: Sequence[str], analysis: Analysis) -> Tokens:
     """The terms of all the texts: cut, split into sentences, tokenised, stopped and stemmed."""
@@ -52,9 +64,9 @@ def tokenize(texts: Sequence[str], analysis: Analysis) -> Tokens:
 
 def tokenize_prepared(texts: Sequence[str], analysis: Analysis) -> Tokens:
     """`tokenize` for texts that are cut already and have a sentence a line."""
-    tokenizer, end = analysis.tokenizer, TEXT_END.encode()
+    tokenizer = analysis.tokenizer
     parts = [text.encode() if text.isascii() else narrow(text, tokenizer) for text in texts]
-    raw = blank(end.join([b"", *parts, b" " * 8]))
+    raw = blank(b" ".join([b"", *parts, b" " * 8]))
     chars = np.frombuffer(raw, np.uint8)
     in_token = chars > ord(" ")
     edges = np.flatnonzero(in_token[1:] != in_token[:-1])
@@ -98,7 +110,7 @@ def from_terms(texts: Sequence[Sequence[Sequence[str]]]) -> Tokens:
 
 def _distinct(values: Ints) -> Ints:
     values = np.sort(values)
-    return values[np.diff(values, prepend=-1) > 0]
+    return values[changes(values)]
 
 
 def _number(terms: list[str]) -> tuple[Ints, list[str]]:

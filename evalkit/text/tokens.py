@@ -9,12 +9,10 @@ import re
 import unicodedata
 from functools import partial
 
-TEXT_END = "\0"  # between the texts of a batch
-
 # Bytes above ASCII are parts of tokens: only the `unicode` tokenizer lets them come this far.
 _BLANK = bytes(
     ord(chr(byte).lower()) if chr(byte).isalnum() and byte < 128
-    else byte if byte >= 128 or chr(byte) in "\n" + TEXT_END
+    else byte if byte >= 128 or chr(byte) == "\n"
     else ord(" ")
     for byte in range(256)
 )  # fmt: skip
@@ -37,7 +35,7 @@ class _Classes(dict[int, str]):
         if category == "M":
             char = _MARK + char
         elif category not in "LN":
-            char = char if char in "\n" + TEXT_END else " "
+            char = char if char == "\n" else " "
         elif any(low <= code <= high for low, high in _UNSPACED):
             char = f" {char}{_CLOSE}"
         self[code] = char
@@ -71,13 +69,13 @@ def narrow(text: str, tokenizer: str) -> bytes:
 
 
 def blank(narrowed: bytes) -> bytes:
-    """Lower-case the tokens and put spaces between them. Line ends and text ends stay."""
+    """Lower-case the tokens and put spaces between them. Line ends stay."""
     return narrowed.translate(_BLANK)
 
 
 def spaced(text: str, tokenizer: str = "unicode") -> str:
     """One text's tokens, with only spaces and its line ends between them."""
-    return blank(narrow(text, tokenizer)).decode().replace(TEXT_END, " ")
+    return blank(narrow(text, tokenizer)).decode()
 
 
 def words(text: str, tokenizer: str = "unicode") -> list[str]:

@@ -1,0 +1,41 @@
+"""The longest common subsequence, a whole column of its table at a time.
+
+Bit i stands for word i of a model. Each word of a peer comes as a mask of the model's equal words.
+A column has a 0 bit wherever the LCS grows (Crochemore et al., 2001; Hyyrö, 2004). The same code
+runs on Python integers and on arrays that hold many comparisons side by side.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+Bits = Any  # a Python integer, or an array of unsigned integers or of Python integers
+
+
+def columns(
+    masks: Iterable[Bits], full: Bits, carry: Callable[[Bits], None] | None = None
+) -> Iterable[Bits]:
+    """The column after each word. `carry` completes a sum that is spread over several integers."""
+    column = full
+    for mask in masks:
+        matched = column & mask
+        total = column + matched
+        if carry:
+            carry(total)
+        total |= column - matched
+        total &= full
+        yield (column := total)
+
+
+def trace_back(masks: Sequence[Bits], full: Bits, smear: Callable[[Bits], Bits]) -> Bits:
+    """The model's words on the LCS that ROUGE-1.5.5 and `rouge-score` choose.
+
+    In each column, from the last, their walk climbs to the nearest row that matches or in which
+    the LCS grows, and takes the word if it matches. `smear` sets all bits below the highest.
+    """
+    marks, ahead = full ^ full, full
+    for mask, column in zip(masks[::-1], [*columns(masks, full)][::-1], strict=True):
+        ahead = smear((mask | ~column) & ahead)
+        taken = ahead & ~(ahead >> 1) & mask
+        marks |= taken
+        ahead ^= taken
+    return marks
