@@ -1,0 +1,1 @@
+"""Sentence alignment: from summary sentences to the source sentences that they were taken from."""

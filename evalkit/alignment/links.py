@@ -1,0 +1,142 @@
+"""One topic's summaries against its documents: the links, and the sentences that they mark."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from evalkit.alignment.matching import match_sentences
+from evalkit.names import natural_order
+from evalkit.readers.files import PathLike
+from evalkit.readers.pyramids import read_annotations
+from evalkit.readers.scu import Collection, ScuMark, SourceDocument, SourceSentence
+from evalkit.text.analysis import blank_markers
+from evalkit.text.sentences import sentence_spans
+from evalkit.text.tokens import words
+from pyramid.scus import Annotation, Span
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A peer or a model, with its annotation if it has one."""
+
+    system: str
+    text: str
+    annotation: Annotation | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """A sentence of a document that a summary sentence was taken from."""
+
+    document: str
+    line: int  # in its document, from 1
+    index: int  # among the topic's sentences, from 0
+    text: str
+    score: float  # the share of the summary sentence's words that it holds
+    coverage: float  # the share of its own words that the summary sentence holds
+    scus: tuple[ScuMark, ...]
+
+
+@dataclass(frozen=True)
+class Link:
+    """A summary sentence and its sources, best first. It may have none."""
+
+    system: str
+    topic: str
+    sentence: int  # in its summary, from 1
+    text: str
+    sources: tuple[Source, ...]
+
+
+def annotated_summaries(paths: Iterable[PathLike]) -> dict[str, list[Summary]]:
+    """Each topic's peers in some `.pan` files. One annotated twice is as its first annotator has it."""
+    topics: dict[str, dict[str, Summary]] = defaultdict(dict)
+    for peer in read_annotations(paths):
+        summary = Summary(peer.system, peer.annotation.text, peer.annotation)
+        topics[peer.topic].setdefault(peer.system, summary)
+    return {topic: list(peers.values()) for topic, peers in topics.items()}
+
+
+def link(collection: Collection, summaries: Sequence[Summary], threshold: float) -> list[Link]:
+    """A link for each sentence of the summaries."""
+    places = [
+        (document.name, line)
+        for document in collection.documents
+        for line in range(1, len(document.sentences) + 1)
+    ]
+    sources = [sentence.text for sentence in collection.sentences]
+    pieces = [
+        (summary, number, span)
+        for summary in summaries
+        for number, span in enumerate(_sentence_spans(summary.text), 1)
+    ]
+    texts = [summary.text[start:end] for summary, _, (start, end) in pieces]
+    links = []
+    for (summary, number, span), text, matches in zip(
+        pieces, texts, match_sentences(texts, sources, threshold), strict=True
+    ):
+        carried = _carried(summary.annotation, span, [sources[match.source] for match in matches])
+        found = tuple(
+            Source(*places[m.source], m.source, sources[m.source], m.score, m.coverage, scus)
+            for m, scus in zip(matches, carried, strict=True)
+        )
+        links.append(Link(summary.system, collection.topic, number, text, found))
+    return links
+
+
+def _sentence_spans(text: str) -> Iterator[Span]:
+    """Lines are split too: a system's own idea of a sentence may be two of the source's."""
+    text = blank_markers(text)
+    for offset, end in sentence_spans(text, "lines"):
+        for start, stop in sentence_spans(text[offset:end], "split"):
+            if any(map(str.isalnum, text[offset + start : offset + stop])):
+                yield offset + start, offset + stop
+
+
+def _carried(
+    annotation: Annotation | None, sentence: Span, sources: Sequence[str]
+) -> list[tuple[ScuMark, ...]]:
+    """The SCUs marked in a sentence, each for those of its sources that have the marked words."""
+    if annotation is None or not sources:
+        return [()] * len(sources)
+    marked: dict[int, set[str]] = defaultdict(set)
+    for uid, contributors in annotation.found.items():
+        for part in (part for contributor in contributors for part in contributor.parts):
+            start, end = max(part.start, sentence[0]), min(part.end, sentence[1])
+            if start < end:
+                marked[uid].update(words(annotation.text[start:end]))
+    if not marked:
+        return [()] * len(sources)
+    scus = [scu for scu in annotation.pyramid.scus if scu.uid in marked]
+    return [
+        tuple(
+            ScuMark(scu.uid, scu.label, scu.weight)
+            for scu in scus
+            if 2 * len(marked[scu.uid] & held) >= len(marked[scu.uid]) > 0
+        )
+        for held in (set(words(source)) for source in sources)
+    ]
+
+
+def mark(collection: Collection, links: Sequence[Link]) -> Collection:
+    """The collection with the marks that the links give, in place of any that it had."""
+    peers: dict[int, set[str]] = defaultdict(set)
+    scus: dict[int, set[ScuMark]] = defaultdict(set)
+    for each in links:
+        for source in each.sources:
+            peers[source.index].add(each.system)
+            scus[source.index].update(source.scus)
+
+    def marked(sentence: SourceSentence, at: int) -> SourceSentence:
+        if at not in peers:
+            return SourceSentence(sentence.text)
+        heaviest = sorted(scus[at], key=lambda scu: (-scu.weight, scu.uid, scu.label))
+        return SourceSentence(sentence.text, tuple(natural_order(peers[at])), tuple(heaviest))
+
+    index = count()
+    documents = (
+        SourceDocument(document.name, tuple(map(marked, document.sentences, index)))
+        for document in collection.documents
+    )
+    return Collection(collection.topic, tuple(documents))

@@ -1,0 +1,107 @@
+"""Which source sentences a summary sentence was taken from."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from evalkit.arrays import Ints, changes, owners
+from evalkit.rouge.bitparallel import columns
+from evalkit.text.analysis import Analysis
+from evalkit.text.batch import tokenize
+
+THRESHOLD = 0.7
+
+_FEWEST_WORDS = 5  # fewer are found in some source by chance, unless they are all of it
+_FEWEST_VERBATIM = 3
+_NEAR_COPY = 0.85  # wires send a story again with small changes
+_EMBEDDED = 0.9
+_FRAGMENT = 0.5
+_ANALYSIS = Analysis(sentences="lines")
+
+
+@dataclass(frozen=True)
+class Match:
+    """A source sentence, by its index, and the words that it shares with a summary sentence.
+
+    `score` is their share of the summary sentence, and `coverage` their share of the source.
+    """
+
+    source: int
+    score: float
+    coverage: float
+
+
+def match_sentences(
+    sentences: Sequence[str], sources: Sequence[str], threshold: float = THRESHOLD
+) -> list[list[Match]]:
+    """The sources of each sentence, best first. Shared words are stems, in the same order."""
+    tokens = tokenize([*sources, *sentences], _ANALYSIS)
+    ids, starts = tokens.ids.tolist(), tokens.text_starts.tolist()
+    texts = [tuple(ids[start:end]) for start, end in pairwise(starts)]
+    lengths = tokens.lengths[: len(sources)]
+    holders = _holders(tokens.ids[: starts[len(sources)]], lengths, tokens.size)
+    embedded = np.maximum(_EMBEDDED * lengths, _FEWEST_WORDS) - 1e-9
+
+    def matches(words: tuple[int, ...]) -> list[Match]:
+        if len(words) < _FEWEST_VERBATIM:
+            return []
+        # Words shared in any order bound those shared in order, and rule out nearly every source.
+        bound = np.bincount(
+            np.concatenate([holders[word] for word in words]), minlength=len(sources)
+        )
+        likely = np.flatnonzero((bound >= threshold * len(words) - 1e-9) | (bound >= embedded))
+        return _choose(words, {at: texts[at] for at in likely.tolist()}, threshold)
+
+    found = {words: matches(words) for words in set(texts[len(sources) :])}
+    return [found[words] for words in texts[len(sources) :]]
+
+
+def _holders(ids: Ints, lengths: Ints, size: int) -> list[Ints]:
+    """For each stem, the sources that hold it."""
+    span = max(len(lengths), 1)
+    pairs = np.sort(ids * span + owners(lengths))
+    stems, sources = np.divmod(pairs[changes(pairs)], span)
+    edges = stems.searchsorted(np.arange(size + 1)).tolist()
+    return [sources[start:end] for start, end in pairwise(edges)]
+
+
+def _choose(
+    words: tuple[int, ...], sources: dict[int, tuple[int, ...]], threshold: float
+) -> list[Match]:
+    if len(words) < _FEWEST_WORDS:
+        return [Match(at, 1.0, 1.0) for at, source in sources.items() if source == words]
+    ranked = [
+        Match(at, shared / len(words), shared / len(sources[at]))
+        for at, shared in zip(sources, _shared_in_order(words, sources.values()), strict=True)
+    ]
+    ranked.sort(key=lambda match: (-match.score, -match.coverage))
+    best = [match for match in ranked if match.score == ranked[0].score >= threshold]
+    if best and best[0].coverage < _FRAGMENT and len({sources[m.source] for m in best}) > 1:
+        best = []  # a phrase that fits several sentences was taken from no one of them
+    chosen = [
+        match
+        for match in ranked
+        if (match in best and match.coverage >= _NEAR_COPY * best[0].coverage)
+        or min(match.score, match.coverage) >= max(threshold, _NEAR_COPY)
+    ]
+    # A sentence may join several sources, if each brings words that the others do not.
+    for match in ranked:
+        source = sources[match.source]
+        if match not in chosen and match.coverage >= _EMBEDDED and len(source) >= _FEWEST_WORDS:
+            others = [sources[other.source] for other in chosen]
+            if all(n <= len(source) / 2 for n in _shared_in_order(source, others)):
+                chosen.append(match)
+    return chosen
+
+
+def _shared_in_order(words: Sequence[int], others: Iterable[Sequence[int]]) -> list[int]:
+    """The length of the longest common subsequence with each of the others."""
+    places: dict[int, int] = {}
+    for at, word in enumerate(words):
+        places[word] = places.get(word, 0) | 1 << at
+    full = (1 << len(words)) - 1
+    lasts = (deque(columns(filter(None, map(places.get, other)), full), 1) for other in others)
+    return [len(words) - last[0].bit_count() if last else 0 for last in lasts]

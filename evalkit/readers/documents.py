@@ -1,0 +1,75 @@
+"""Folders of source documents, in SGML or plain text: a folder for each topic."""
+
+import re
+from pathlib import Path
+
+from evalkit.errors import InputError
+from evalkit.names import natural_key
+from evalkit.readers.files import PathLike, list_folder, read_text
+from evalkit.readers.sgml import Article, is_sgml, parse_articles, topic_id
+
+_SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*$")
+_FULL_LINE = 55  # characters: a shorter line ended because its writer ended it
+
+
+def find_document_sets(folder: PathLike) -> dict[str, Path]:
+    """Each topic's folder of documents.
+
+    The sets of an update topic lie inside its folder (`D0703A/D0703A-B`) or beside each other.
+    A folder without folders is itself one topic.
+    """
+    root = Path(folder, "docs") if Path(folder, "docs").is_dir() else Path(folder)
+    sets: dict[str, Path] = {}
+    for outer in _folders_in(root) or [root]:
+        updates = [inner for inner in _folders_in(outer) if _is_set_of(inner, outer)]
+        for path in updates or [outer]:
+            topic = topic_id(Path(folder if path == root else path).resolve().name)
+            if sets.setdefault(topic, path) != path:
+                raise InputError(f"{sets[topic]} and {path} are both topic {topic}: keep one")
+    return sets
+
+
+def _folders_in(folder: Path) -> list[Path]:
+    found = [Path(entry) for entry in list_folder(folder) if entry.is_dir()]
+    return sorted(found, key=lambda path: natural_key(path.name))
+
+
+def _is_set_of(inner: Path, outer: Path) -> bool:
+    return topic_id(inner.name).rpartition("-")[0] == topic_id(outer.name)
+
+
+def read_articles(folder: PathLike) -> list[Article]:
+    """The documents of one topic, in the natural order of their files."""
+    articles = []
+    for entry in sorted(list_folder(folder), key=lambda entry: natural_key(entry.name)):
+        if entry.is_dir():
+            raise InputError(f"{entry.path} is a folder among documents: move its files up")
+        text = read_text(entry.path)
+        if is_sgml(text):
+            articles += parse_articles(text, entry.path)
+        else:
+            articles.append(Article(entry.name.removesuffix(".txt"), unwrap(text)))
+    if not any(article.paragraphs for article in articles):
+        raise InputError(f"{folder} has no document with text: put the topic's documents in it")
+    return articles
+
+
+def unwrap(text: str) -> tuple[str, ...]:
+    """The lines of plain text, with those joined that were broken inside a sentence."""
+    paragraphs: list[list[str]] = []
+    previous = ""
+    for line in (" ".join(line.split()) for line in text.split("\n")):
+        if previous and line and _runs_on(previous, line):
+            paragraphs[-1].append(line)
+        elif line:
+            paragraphs.append([line])
+        previous = line
+    return tuple(map(" ".join, paragraphs))
+
+
+def _runs_on(line: str, following: str) -> bool:
+    if line.endswith(",") or (following[0].islower() and not line[0].islower()):
+        return True
+    if len(line) >= _FULL_LINE:
+        return following[0] not in "-*•#"  # the splitter decides whether a sentence ends here
+    return following[0].islower() and not _SENTENCE_END.search(line)

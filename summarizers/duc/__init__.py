@@ -1,0 +1,1 @@
+"""The query-focused summarisers of DUC news, and the DUC corpus."""

@@ -1,0 +1,40 @@
+"""What `mlsum` knows of a sentence: itself, its likeness to the query, and its cohesion."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from evalkit.arrays import Floats
+from summarizers.corpus import Corpus, Topic
+from summarizers.duc.index import Index, indexes, unit_rows
+from summarizers.duc.retrieval import relevance
+from summarizers.memo import once_per_topic
+
+
+@once_per_topic
+def features(topics: Corpus) -> list[Floats]:
+    """For each topic, a row for each sentence."""
+    return list(map(_features, topics, indexes(topics)))
+
+
+def _features(topic: Topic, index: Index) -> Floats:
+    vectors, content = index.vectors[index.sentences], index.content[index.sentences]
+    documents = unit_rows(index.by_document(vectors))
+    likenesses = [
+        relevance(index),
+        index.similarities(index.sentences, index.questions).max(axis=1),
+        content @ index.in_query,
+        _cosines(vectors, documents[index.documents]),
+        vectors @ documents.sum(axis=0),
+        content @ index.spread / np.maximum(content.sum(axis=1), 1),
+    ]
+    own = [
+        1 / (1 + index.positions),
+        index.positions / np.bincount(index.documents)[index.documents],
+        np.log([sentence.length for sentence in topic.sentences]),
+    ]
+    # Likeness is on a scale of each topic's own, so it is taken against the topic's mean.
+    return np.column_stack([*own, *(np.sqrt(each / (each.mean() or 1)) for each in likenesses)])
+
+
+def _cosines(rows: csr_array, others: csr_array) -> Floats:
+    return np.asarray(rows.multiply(others).sum(axis=1))
