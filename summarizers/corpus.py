@@ -1,8 +1,8 @@
 """What summarisers work on: a corpus is a sequence of topics, each with its documents."""
 
+import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
@@ -37,7 +37,7 @@ class Document:
 
     paragraphs: tuple[str, ...]
     name: str = ""
-    date: datetime | None = None
+    date: datetime.date | None = None
     section: str = ""  # for a snippet, the part of its article that it comes from
 
 
@@ -67,6 +67,10 @@ class Topic:
     series: str = ""  # shared by the update sets of one story, which stay in one fold
     models: Mapping[str, str] = field(default_factory=dict)  # by author
     annotations: tuple[Path, ...] = ()  # .pan files
+
+    @property
+    def full_query(self) -> str:
+        return f"{self.title}\n{self.query}".strip()
 
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:

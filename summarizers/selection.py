@@ -3,9 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from summarizers.corpus import Budget, Sentence
+from summarizers.corpus import Budget, Corpus, Sentence
+
+
+def split_by_topic(values: NDArray[np.float64], topics: Corpus) -> list[NDArray[np.float64]]:
+    """Values for all the sentences of the topics, as an array for each topic."""
+    return np.split(values, np.cumsum([len(topic.sentences) for topic in topics])[:-1])
 
 
 def best_first(sentences: Sequence[Sentence], scores: ArrayLike) -> list[Sentence]:

@@ -28,11 +28,7 @@ class Summarizer(BaseEstimator, ABC):  # type: ignore[misc]
 
     def extract(self, topics: Corpus) -> list[list[Sentence]]:
         """The sentences of each topic's summary, in reading order and within its budget."""
-        if not self.__sklearn_is_fitted__():
-            raise InputError(
-                "this system must be trained first: run `evalkit train` and give its file as "
-                "--model, or in Python call `train` or `fit`"
-            )
+        self.check_trained()
         filled = [topic for topic in topics if topic.sentences]
         summaries = iter(self._choose(filled) if filled else ())
         return [next(summaries) if topic.sentences else [] for topic in topics]
@@ -40,6 +36,13 @@ class Summarizer(BaseEstimator, ABC):  # type: ignore[misc]
     def predict(self, topics: Corpus) -> list[str]:
         """Each topic's summary, a sentence a line."""
         return ["\n".join(each.text for each in summary) for summary in self.extract(topics)]
+
+    def check_trained(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise InputError(
+                "this system must be trained first: run `evalkit train` and give its file as "
+                "--model, or in Python call `train` or `fit`"
+            )
 
     def __sklearn_is_fitted__(self) -> bool:
         return not self.trains or any(name.endswith("_") for name in vars(self))

@@ -1,0 +1,39 @@
+"""`evalkit summarize`."""
+
+from typing import Any
+
+import click
+
+from evalkit.cli.summarizing import EPILOG, budget_options, corpus_argument, seed_option
+from evalkit.errors import counted
+
+
+@click.command("summarize", epilog=EPILOG)
+@corpus_argument
+@click.option("--system", metavar="NAME", help="A system that needs no training.")
+@click.option("--model", type=click.Path(dir_okay=False), help="A file from `evalkit train`.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(file_okay=False),
+    help="Write SYSTEM/TOPIC.txt in this folder, beside other systems. Default: print them.",
+)
+@click.option("--name", help="Another name for the system's folder.")
+@click.option("--query", help="Summarise CORPUS, a folder of text files, for this query.")
+@budget_options
+@seed_option
+def command(corpus: str, output: str | None, **options: Any) -> None:
+    """Summarise each topic of CORPUS, as peers that `evalkit score` reads."""
+    from evalkit.report.tables import escape
+    from summarizers import summarize
+
+    summaries = summarize(corpus, output=output, progress=True, **options)
+    if output is not None:
+        click.echo(
+            f"Wrote {counted(len(summaries), 'summary', 'summaries')} to {output}.", err=True
+        )
+        return
+    for at, (topic, summary) in enumerate(summaries.items()):
+        heading = [""] * bool(at) + [f"# {topic}"] if len(summaries) > 1 else []
+        for line in [*heading, *summary.splitlines()]:
+            click.echo(escape(line, "table").encode(errors="backslashreplace").decode())

@@ -1,0 +1,20 @@
+"""`evalkit train`."""
+
+import click
+
+from evalkit.cli.summarizing import EPILOG, corpus_argument, seed_option
+
+
+@click.command("train", epilog=EPILOG)
+@corpus_argument
+@click.option("--system", required=True, metavar="NAME", help="The system to train.")
+@click.option(
+    "-o", "--output", required=True, type=click.Path(dir_okay=False), help="The file to write."
+)
+@seed_option
+def command(corpus: str, system: str, output: str, seed: int) -> None:
+    """Train a reference summariser on CORPUS, for `evalkit summarize --model`."""
+    from summarizers import train
+
+    train(corpus, system, output=output, seed=seed, progress=True)
+    click.echo(f"Wrote the trained {system} to {output}.", err=True)

@@ -1,0 +1,1 @@
+"""Our own system: gradient boosting that builds a summary a sentence at a time."""

@@ -1,0 +1,1 @@
+"""Kaur (2018): regression against classification, over tf-idf vectors."""

@@ -1,0 +1,133 @@
+"""Training one system, and summarising a corpus with it."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from evalkit.errors import InputError, counted, notify, some
+from evalkit.output import check_not_input, file_in, replacing
+from evalkit.progress import progress_bar
+from evalkit.readers.files import PathLike, list_folder
+from summarizers.corpora import corpus_inputs, read_corpus
+from summarizers.corpus import Corpus
+from summarizers.storage import load_model, save_model
+from summarizers.summarizer import Summarizer
+from summarizers.systems import make_system, name_of
+
+_SENTENCES_AT_A_TIME = 5000
+
+
+def train(
+    corpus: PathLike | Corpus,
+    system: str | Summarizer,
+    *,
+    output: PathLike | None = None,
+    seed: int = 0,
+    progress: bool = False,
+) -> Summarizer:
+    """Train a named system, or a copy of an estimator, and save it if `output` is given."""
+    estimator = make_system(system, seed)
+    if not estimator.trains:
+        raise InputError(f"{name_of(estimator)} needs no training: give it to `summarize --system`")
+    if output is not None:
+        check_not_input(output, corpus_inputs(corpus))
+    topics = read_corpus(corpus)
+    with progress_bar(2 * len(topics), "steps", progress) as advance:
+        for topic in topics:
+            advance(bool(topic.sentences))
+        estimator.fit(topics)
+        advance(len(topics))
+    if output is not None:
+        save_model(estimator, output)
+    return estimator
+
+
+def summarize(
+    corpus: PathLike | Corpus,
+    system: str | Summarizer | None = None,
+    *,
+    model: PathLike | None = None,
+    output: PathLike | None = None,
+    name: str | None = None,
+    query: str | None = None,
+    max_words: int | None = None,
+    max_sentences: int | None = None,
+    seed: int = 0,
+    progress: bool = False,
+) -> dict[str, str]:
+    """Each topic's summary, a sentence a line. `output` also gets them as `NAME/TOPIC.txt`.
+
+    Give `system`, a name or a trained estimator, or else `model`, a trained system's file.
+    """
+    if model is not None and system is None:
+        estimator = load_model(model)
+    elif model is None and system is not None:
+        estimator = system if isinstance(system, Summarizer) else make_system(system, seed)
+        estimator.check_trained()
+    else:
+        raise InputError("give either --system, a name, or --model, a trained system's file")
+    topics = read_corpus(corpus, query=query, max_words=max_words, max_sentences=max_sentences)
+    name = name_of(estimator) if name is None else name
+    if output is not None:
+        check_peer_files(output, [name], topics, [*corpus_inputs(corpus), model])
+    summaries: dict[str, str] = {}
+    with progress_bar(len(topics), "topics", progress) as advance:
+        for batch in _batches(topics):
+            summaries.update(summaries_by_topic(estimator, batch))
+            advance(len(batch))
+    notify_empty(topics, summaries)
+    if output is not None:
+        write_peers(output, name, summaries)
+    return summaries
+
+
+def summaries_by_topic(system: Summarizer, topics: Corpus) -> dict[str, str]:
+    return dict(zip((topic.name for topic in topics), system.predict(topics), strict=True))
+
+
+def _batches(topics: Corpus) -> Iterable[Corpus]:
+    start = size = 0
+    for end, topic in enumerate(topics, 1):
+        size += len(topic.sentences)
+        if size >= _SENTENCES_AT_A_TIME or end == len(topics):
+            yield topics[start:end]
+            start, size = end, 0
+
+
+def notify_empty(topics: Corpus, summaries: Mapping[str, str]) -> None:
+    if bare := [topic.name for topic in topics if not topic.sentences]:
+        notify(
+            f"an empty summary for {counted(len(bare), 'topic')} without snippets or other text: "
+            f"{some(bare)}"
+        )
+    if tight := [topic.name for topic in topics if topic.sentences and not summaries[topic.name]]:
+        notify(
+            f"an empty summary for {counted(len(tight), 'topic')} where no sentence fits the "
+            f"budget: {some(tight)}"
+        )
+
+
+def check_peer_files(
+    output: PathLike, systems: Iterable[str], topics: Corpus, inputs: Iterable[PathLike | None]
+) -> None:
+    """Refuse, before the work, names that cannot be files and places that belong to the input."""
+    sources = {Path(path).resolve(): path for path in inputs if path is not None}
+    for system in systems:
+        folder = file_in(output, system)
+        real = folder.resolve()
+        files = [real / file_in(folder, topic.name, ".txt").name for topic in topics]
+        for place in (real, *real.parents, *files):
+            if place in sources:
+                raise InputError(
+                    f"{folder} would overlap the input {sources[place]}: write somewhere else"
+                )
+
+
+def write_peers(output: PathLike, system: str, summaries: Mapping[str, str]) -> None:
+    """Write `output/system/TOPIC.txt` for each topic."""
+    folder = file_in(output, system)
+    for topic, text in summaries.items():
+        with replacing(file_in(folder, topic, ".txt")) as file:
+            file.write(text + "\n" if text else "")
+    names = [entry.name for entry in list_folder(folder)]
+    if older := [name for name in names if name.removesuffix(".txt") not in summaries]:
+        notify(f"{folder} also holds {counted(len(older), 'file')} from before: {some(older)}")

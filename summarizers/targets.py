@@ -1,0 +1,66 @@
+"""What systems learn from: each sentence's ROUGE-SU4 F1 against its topic's models."""
+
+import numpy as np
+
+from evalkit.arrays import Floats, portions
+from evalkit.errors import InputError, counted, notify, some
+from evalkit.rouge.engine import count
+from evalkit.rouge.limits import TextError
+from evalkit.rouge.metrics import Metric
+from evalkit.rouge.pairs import pair_up
+from evalkit.rouge.pooling import measures
+from evalkit.text.analysis import Analysis
+from summarizers.corpus import Corpus, Topic
+from summarizers.memo import once_per_topic
+from summarizers.selection import split_by_topic
+
+_SU4 = Metric("su", gap=4)
+_SENTENCES_AT_A_TIME = 50_000
+
+
+def with_models(topics: Corpus) -> list[Topic]:
+    """The topics that have a model, with a notice of the others."""
+    if not any(topic.models for topic in topics):
+        raise InputError("no topic has a model: give a corpus with models or ideal answers")
+    if bare := [topic.name for topic in topics if not topic.models]:
+        notify(f"left out {counted(len(bare), 'topic')} without a model: {some(bare)}")
+    return [topic for topic in topics if topic.models]
+
+
+def training_topics(topics: Corpus) -> list[Topic]:
+    """The topics that have both a model and a sentence."""
+    if usable := [topic for topic in with_models(topics) if topic.sentences]:
+        return usable
+    raise InputError("no topic has both a model and a sentence: give snippets or documents too")
+
+
+@once_per_topic
+def sentence_targets(topics: Corpus) -> list[Floats]:
+    """For each topic, what `evalkit score` gives each of its sentences as `rouge-su4-f`."""
+    if bare := [topic.name for topic in topics if not topic.models]:
+        raise InputError(
+            f"sentences cannot be scored for {counted(len(bare), 'topic')} without a model "
+            f"({some(bare)}): give the models, or use a system that needs none"
+        )
+    sizes = np.array([len(topic.sentences) for topic in topics])
+    return [own for part in portions(sizes, _SENTENCES_AT_A_TIME) for own in _scores(topics[part])]
+
+
+def _scores(topics: Corpus) -> list[Floats]:
+    texts = [
+        text
+        for topic in topics
+        for text in (*topic.models.values(), *(sentence.text for sentence in topic.sentences))
+    ]
+    pairs = pair_up(
+        np.array([len(topic.models) for topic in topics]),
+        np.array([len(topic.sentences) for topic in topics]),
+    )
+    try:
+        (counts,), _ = count(texts, pairs, [_SU4], Analysis())
+    except TextError as error:
+        raise InputError(f"topic {topics[pairs.topic[error.text]].name}: {error}") from error
+    hits, model_total, peer_total = (
+        np.bincount(pairs.peer, part, len(texts))[~pairs.is_model] for part in counts
+    )
+    return split_by_topic(measures((hits, model_total, peer_total))[2], topics)

@@ -1,0 +1,182 @@
+"""Cross-validation: every topic is summarised by a system that never trained on it."""
+
+import math
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import evalkit
+from evalkit.errors import InputError, counted
+from evalkit.progress import progress_bar
+from evalkit.readers.files import PathLike
+from evalkit.report.tables import Table
+from summarizers.corpora import corpus_inputs, read_corpus
+from summarizers.corpus import Corpus
+from summarizers.running import check_peer_files, notify_empty, summaries_by_topic, write_peers
+from summarizers.summarizer import Summarizer
+from summarizers.systems import KAUR_SYSTEMS, make_system, name_of
+from summarizers.targets import with_models
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Systems = str | Sequence[str | Summarizer] | Mapping[str, str | Summarizer]
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    """The held-out summaries by system and topic, their scores, and each topic's fold."""
+
+    summaries: Mapping[str, Mapping[str, str]]
+    scores: "evalkit.Scores"
+    folds: Mapping[str, int]
+    measures: Sequence[str]
+
+    def table(self) -> Table:
+        """The mean over all topics, and the sample standard deviation of the folds' means."""
+        rows = [
+            (system, measure, *self._spread(system, measure))
+            for system in self.summaries
+            for measure in self.measures
+        ]
+        signature = str(self.scores.signature)
+        columns = ["system", "measure", "mean", "sd", "folds"]
+        return Table(columns, rows, [signature], {"signature": signature})
+
+    def means(self) -> "DataFrame":
+        """`table` as a DataFrame."""
+        from pandas import DataFrame
+
+        table = self.table()
+        return DataFrame(list(table.rows), columns=list(table.columns))
+
+    def _spread(self, system: str, measure: str) -> tuple[float, float, int]:
+        values = self.scores[measure][list(self.scores.systems).index(system)]
+        scored = ~np.isnan(values)  # a topic may lack a pyramid
+        folds = np.array([self.folds[topic] for topic in self.scores.topics])
+        means = [values[scored & (folds == fold)].mean() for fold in np.unique(folds[scored])]
+        sd = float(np.std(means, ddof=1)) if len(means) > 1 else math.nan
+        return float(values[scored].mean()), sd, len(means)
+
+
+def crossval(
+    corpus: PathLike | Corpus,
+    systems: Systems = tuple(KAUR_SYSTEMS),
+    *,
+    folds: int = 10,
+    seed: int = 0,
+    measures: str | Sequence[str] = ("rouge-su4-f",),
+    max_words: int | None = None,
+    max_sentences: int | None = None,
+    peers: PathLike | None = None,
+    progress: bool = False,
+    **settings: Any,
+) -> CrossValidation:
+    """Cross-validate systems over a corpus's topics. `settings` go to `evalkit.score`.
+
+    `max_words` is both the budget and the scorer's limit. `peers` is a folder for the summaries.
+    """
+    estimators = _named(systems, seed)
+    topics = with_models(read_corpus(corpus, max_words=max_words, max_sentences=max_sentences))
+    fold_of = assign_folds(topics, folds, seed)
+    if peers is not None:
+        check_peer_files(peers, estimators, topics, corpus_inputs(corpus))
+    measures = list(dict.fromkeys(_listed(measures)))
+    metrics = list(dict.fromkeys(map(_metric_of, measures)))
+    models = {topic.name: _authors_apart(topic.models, estimators) for topic in topics}
+
+    def score(summaries: Mapping[str, Mapping[str, str]]) -> "evalkit.Scores":
+        return evalkit.score(
+            peers=summaries, models=models, metrics=metrics, max_words=max_words, **settings
+        )
+
+    # A mistake in the settings or the models should show now, not after minutes of training.
+    with warnings.catch_warnings(action="ignore"):
+        trial = score({next(iter(estimators)): dict.fromkeys(models, "trial")})
+    for measure in measures:
+        try:
+            trial[measure]
+        except KeyError:
+            raise InputError(f"{measure} is not a measure: add -r, -p or -f to it") from None
+
+    summaries = held_out_summaries(topics, estimators, folds=folds, seed=seed, progress=progress)
+    if peers is not None:
+        for name, own in summaries.items():
+            write_peers(peers, name, own)
+    return CrossValidation(summaries, score(summaries), fold_of, measures)
+
+
+def held_out_summaries(
+    topics: Corpus, systems: Systems, *, folds: int = 10, seed: int = 0, progress: bool = False
+) -> dict[str, dict[str, str]]:
+    """Each system's summary of each topic, from a copy trained on the other folds."""
+    estimators, fold_of = _named(systems, seed), assign_folds(topics, folds, seed)
+    summaries: dict[str, dict[str, str]] = {name: {} for name in estimators}
+    with (
+        progress_bar(folds * len(estimators), "folds", progress) as advance,
+        warnings.catch_warnings(record=True) as raised,
+    ):
+        # Folds outermost, so that a system which cannot train on this corpus says so early.
+        for fold, (training, test) in enumerate(_splits(topics, fold_of), 1):
+            for name, estimator in estimators.items():
+                try:
+                    summaries[name] |= summaries_by_topic(
+                        make_system(estimator).fit(training), test
+                    )
+                except InputError as error:
+                    raise InputError(f"{name}, fold {fold}: {error}") from error
+                advance(1)
+        for own in summaries.values():
+            notify_empty(topics, own)
+    for warning in {str(each.message): each for each in raised}.values():  # once, not once a fold
+        warnings.warn(warning.message, stacklevel=2)
+    return {name: {at.name: own[at.name] for at in topics} for name, own in summaries.items()}
+
+
+def assign_folds(topics: Corpus, folds: int, seed: int) -> dict[str, int]:
+    """Each topic's fold, by scikit-learn's shuffled `KFold`. A series of updates stays together."""
+    from sklearn.model_selection import KFold
+
+    stories = list(dict.fromkeys(topic.series or topic.name for topic in topics))
+    if not 2 <= folds <= len(stories):
+        raise InputError(
+            f"cannot make {counted(folds, 'fold')} of {counted(len(stories), 'topic')} (a series "
+            "of updates counts as one): give at least 2 folds, and no more folds than topics"
+        )
+    splits = KFold(folds, shuffle=True, random_state=seed).split(stories)
+    fold_of = {stories[at]: fold for fold, (_, test) in enumerate(splits) for at in test}
+    return {topic.name: fold_of[topic.series or topic.name] for topic in topics}
+
+
+def _splits(topics: Corpus, fold_of: Mapping[str, int]) -> Iterator[tuple[Corpus, Corpus]]:
+    for fold in sorted(set(fold_of.values())):
+        test = [topic for topic in topics if fold_of[topic.name] == fold]
+        yield [topic for topic in topics if fold_of[topic.name] != fold], test
+
+
+def _named(systems: Systems, seed: int) -> dict[str, Summarizer]:
+    if isinstance(systems, Mapping):
+        pairs = list(systems.items())
+    else:
+        listed = _listed(systems) if isinstance(systems, str) else systems
+        pairs = [(name_of(each) if isinstance(each, Summarizer) else each, each) for each in listed]
+    named = {name: make_system(system, seed) for name, system in pairs}
+    if not named or len(named) < len(pairs):
+        raise InputError("give at least one system, and each under a name of its own")
+    return named
+
+
+def _listed(names: str | Sequence[str]) -> Sequence[str]:
+    return [name.strip() for name in names.split(",")] if isinstance(names, str) else names
+
+
+def _metric_of(measure: str) -> str:
+    return measure[:-2] if measure.endswith(("-r", "-p", "-f")) else measure
+
+
+def _authors_apart(models: Mapping[str, str], systems: Mapping[str, object]) -> dict[str, str]:
+    """The scorer takes a system with an author's name for that author."""
+    return {f"{name} (model)" if name in systems else name: text for name, text in models.items()}
