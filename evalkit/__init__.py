@@ -11,9 +11,17 @@ from evalkit.errors import Notice as Notice
 from evalkit.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    pass
+    from evalkit.scoring.batch import score as score
+    from evalkit.scoring.one import Scorer as Scorer
+    from evalkit.scoring.one import score_one as score_one
+    from evalkit.scoring.scores import Scores as Scores
 
-_HOMES: dict[str, str] = {}
+_HOMES = {
+    "Scorer": "evalkit.scoring.one",
+    "Scores": "evalkit.scoring.scores",
+    "score": "evalkit.scoring.batch",
+    "score_one": "evalkit.scoring.one",
+}
 
 __all__ = ["InputError", "Notice", "__version__", *_HOMES]
 

@@ -1,10 +1,11 @@
 """What the commands share: errors and notices, list options, and printing a table."""
 
+import io
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -72,16 +73,26 @@ def choose_format(form: str | None, output: str | None, inputs: Iterable[object]
     return form or suffixes.get(output.rpartition(".")[2].lower(), "table")
 
 
-def print_table(table: "Table", form: str, output: str | None) -> None:
-    """Print a table or save it. CSV has no place for notes, so they go to standard error."""
+@contextmanager
+def opened(output: str | None) -> Iterator[IO[str]]:
+    """Standard output, or a file that appears only once it is whole."""
     from evalkit.output import replacing
-    from evalkit.report.tables import write_table
 
     if output is None:
-        write_table(table, form, sys.stdout)
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
+            sys.stdout.reconfigure(errors="backslashreplace")
+        yield sys.stdout
     else:
         with replacing(output) as file:
-            write_table(table, form, file)
+            yield file
+
+
+def print_table(table: "Table", form: str, output: str | None) -> None:
+    """Print a table or save it. CSV has no place for notes, so they go to standard error."""
+    from evalkit.report.tables import write_table
+
+    with opened(output) as out:
+        write_table(table, form, out)
     if form == "csv":
         for note in table.notes:
             click.echo(note, err=True)

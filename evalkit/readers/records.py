@@ -41,12 +41,13 @@ class Records:
 
 
 def read_records(
-    path: PathLike, required: Collection[str] = (), optional: Collection[str] = ()
+    path: PathLike, required: Collection[str] = (), optional: Collection[str] = (), hint: str = ""
 ) -> Records:
     """Open a file of records, telling its kind from its content.
 
     The fields named in `required` and `optional` are found whatever their case, and come out
     spelt as asked. The header of a table is the first line that has all the required fields.
+    `hint` ends the message about a missing one.
     """
     lines = read_lines(path)
     head = list(islice(lines, _HEADER_WITHIN))
@@ -56,8 +57,8 @@ def read_records(
     known = {name.casefold(): name for name in (*required, *optional)}
     if first[0] in "[{" and Path(path).suffix.lower() not in (".csv", ".tsv"):
         items, about = _json_items(path, first, chain(head, lines))
-        return Records(_json_rows(path, items, required, known), None, about)
-    at, delimiter = _find_header(path, head, required)
+        return Records(_json_rows(path, items, required, known, hint), None, about)
+    at, delimiter = _find_header(path, head, required, hint)
     return Records(_table_rows(path, chain(head[at:], lines), at, delimiter, known), delimiter, {})
 
 
@@ -94,6 +95,7 @@ def _json_rows(
     items: Iterable[tuple[str, Any]],
     required: Collection[str],
     known: Mapping[str, str],
+    hint: str,
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     plain: set[str] = set()  # keys that need no respelling
     needed = set(required)
@@ -106,7 +108,9 @@ def _json_rows(
             item = dict(zip(names, item.values(), strict=True))
         if not needed.issubset(item):
             missing = some(sorted(needed - set(item)))
-            raise InputError(f"{path}, {place}: no field {missing} among {some(item, 8)}; add it")
+            raise InputError(
+                f"{path}, {place}: no field {missing} among {some(item, 8)}; add it{hint}"
+            )
         yield place, item
 
 
@@ -117,7 +121,9 @@ def _respell(names: list[str], known: Mapping[str, str], place: str) -> list[str
     return names
 
 
-def _find_header(path: PathLike, head: list[str], required: Collection[str]) -> tuple[int, str]:
+def _find_header(
+    path: PathLike, head: list[str], required: Collection[str], hint: str
+) -> tuple[int, str]:
     """The header's line, and the delimiter that gives it the most cells."""
     needed = {name.casefold() for name in required}
     for at, line in enumerate(head):
@@ -134,7 +140,7 @@ def _find_header(path: PathLike, head: list[str], required: Collection[str]) -> 
             return at, "\t" if width == 1 and Path(path).suffix.lower() == ".tsv" else delimiter
     raise InputError(
         f"{path} has no header with {some(required)} (it starts {head[0][:80]!r}): "
-        "name the columns in its first line"
+        f"name the columns in its first line{hint}"
     )
 
 

@@ -1,0 +1,1 @@
+"""A campaign and settings in, `Scores` out."""

@@ -1,0 +1,62 @@
+"""`evalkit score`."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import click
+
+from evalkit.cli.common import (
+    MACHINE_FORMATS,
+    choose_format,
+    opened,
+    print_table,
+    table_options,
+)
+from evalkit.cli.options import settings_options, text_options
+
+
+@click.command("score")
+@text_options
+@settings_options
+@click.option("--per-summary", is_flag=True, help="A row for each summary, not each system.")
+@click.option("--resamples", type=int, help="For the 95% intervals; 0 for none. Default: 1000.")
+@click.option("--seed", type=int, help="Of the resamples. Default: 0.")
+@click.option(
+    "--rank-by",
+    type=click.Choice(["r", "p", "f"]),
+    default="f",
+    help="Rank printed tables by recall, precision or F. Default: f.",
+)
+@click.option("--jobs", type=int, default=1, help="Processes to use; -1 for all cores. Default: 1.")
+@table_options
+def command(
+    peers: tuple[Path, ...],
+    models: tuple[Path, ...],
+    per_summary: bool,
+    rank_by: str,
+    form: str | None,
+    output: str | None,
+    **options: Any,
+) -> None:
+    """Score peers against models with ROUGE and pyramid metrics.
+
+    The layout of the files is recognised from their names: DUC's names, a folder for each system,
+    a file for each topic, a summary a line, records (JSON Lines, JSON, CSV, TSV) or DUCView files.
+    """
+    if not peers:
+        raise click.UsageError("Missing option '--peers'.")
+    form = choose_format(form, output, [*peers, *models, options["pyramids"]])
+
+    from evalkit.report.leaderboard import data_table, paper_table, terminal_text
+    from evalkit.scoring.batch import score
+
+    scores = score(peers=peers, models=models or None, **options)
+    if per_summary or form in MACHINE_FORMATS:
+        print_table(data_table(scores, per_summary), form, output)
+    elif form == "table":
+        text = terminal_text(scores, rank_by, max(shutil.get_terminal_size().columns, 60))
+        with opened(output) as out:
+            out.write(text)
+    else:
+        print_table(paper_table(scores, rank_by), form, output)

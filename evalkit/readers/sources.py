@@ -1,0 +1,217 @@
+"""Reading one side of a campaign from files, once its layout is known."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from evalkit.errors import InputError, some
+from evalkit.readers import bioasq
+from evalkit.readers.filenames import duc_name, flat_names, is_about_the_folder, stems
+from evalkit.readers.files import list_folder, read_lines, read_text
+from evalkit.readers.listing import Listing, Row, Side, from_columns, from_rows
+from evalkit.readers.memory import check_text, topic_models
+from evalkit.readers.records import JsonNumber, read_records
+from evalkit.texts import Texts
+
+
+@dataclass(frozen=True)
+class Fields:
+    """The names of the records' fields. None leaves the usual name."""
+
+    topic: str | None = None
+    system: str | None = None
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """What `--peers` or `--models` names: the files and folders given, or those in one folder."""
+
+    side: Side
+    given: Sequence[Path]
+    files: Sequence[str]
+    folders: Sequence[str]
+
+    def __str__(self) -> str:
+        return some(self.given, 3)
+
+    @property
+    def is_folder(self) -> bool:
+        return len(self.given) == 1 and self.given[0].is_dir()
+
+    @property
+    def names(self) -> list[str]:
+        return _base_names(self.files)
+
+
+def _base_names(paths: Sequence[str]) -> list[str]:
+    return [path.rpartition(os.sep)[2] for path in paths]
+
+
+def _contents(folder: str | Path) -> tuple[list[str], list[str]]:
+    entries = [entry for entry in list_folder(folder) if not is_about_the_folder(entry.name)]
+    folders = [entry.path for entry in entries if entry.is_dir()]
+    return [entry.path for entry in entries if not entry.is_dir()], folders
+
+
+def open_source(side: Side, given: Sequence[Path]) -> Source:
+    for path in given:
+        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a text given as a path)
+            raise InputError(
+                f"the {side} {str(path)[:200]!r} are no file or folder: check the path "
+                "(in Python, texts go in a list)"
+            )
+    if len(given) == 1 and given[0].is_dir():
+        files, folders = _contents(given[0])
+        if not files and not folders:
+            raise InputError(f"{given[0]} holds no summaries: give the folder of the {side}")
+        return Source(side, given, files, folders)
+    folders = [str(path) for path in given if path.is_dir()]
+    return Source(side, given, [str(path) for path in given if not path.is_dir()], folders)
+
+
+def _folder_name(folder: str | Path) -> str:
+    return Path(os.path.abspath(folder)).name  # noqa: PTH100 (a link keeps its own name)
+
+
+def read_duc(source: Source) -> Listing:
+    named = zip(map(duc_name, source.names), source.files, strict=True)
+    rows = ((*name, read_text(path), path) for name, path in named if name)
+    return from_rows(str(source), "duc", rows)
+
+
+def read_folders(source: Source, topics: Collection[str]) -> Listing:
+    def rows() -> Iterator[Row]:
+        for folder in source.folders:
+            files, deeper = _contents(folder)
+            if deeper or not files:
+                problem = f"holds the folder {Path(deeper[0]).name}" if deeper else "is empty"
+                raise InputError(f"{folder} {problem}: it should hold a TOPIC.txt for each topic")
+            owner = _folder_name(folder)
+            for path, author, topic in flat_files(files, source.side, topics):
+                yield f"{owner}.{author}" if author else owner, topic, read_text(path), path
+
+    return from_rows(str(source), "folders", rows())
+
+
+def flat_files(
+    files: Sequence[str], side: Side, topics: Collection[str]
+) -> list[tuple[str, str, str]]:
+    """The path, author and topic of each file of one system, or of a folder of models."""
+    names = _base_names(files)
+    named = flat_names(names, side, topics)
+    return [(path, *named[name]) for path, name in zip(files, names, strict=True) if name in named]
+
+
+def read_single(source: Source, topics: Collection[str]) -> Listing:
+    if source.is_folder:
+        system = _folder_name(source.given[0]) if source.side == "peers" else ""
+        named = flat_files(source.files, source.side, topics)
+        rows = ((system or author, topic, read_text(path), path) for path, author, topic in named)
+    else:  # each file is one whole summary of the one topic
+        owned = zip(_owners(source), source.files, strict=True)
+        rows = ((owner, "1", read_text(path), path) for owner, path in owned)
+    return from_rows(str(source), "single", rows)
+
+
+def _owners(source: Source) -> list[str]:
+    """Systems or authors that are named by their files. A lone file of models names nobody."""
+    if source.side == "models" and len(source.files) == 1:
+        return [""]
+    # `out.1` and `out.2`, or `a/out.txt` and `b/out.txt`, are two systems.
+    short = [Path(name).stem for name in source.names]
+    in_folder = [f"{_folder_name(Path(path).parent)}-{Path(path).stem}" for path in source.files]
+    for names in (short, stems(source.names), in_folder):
+        if len(set(names)) == len(names):
+            return names
+    return list(source.files)
+
+
+def read_summary_lines(source: Source) -> Listing:
+    lengths = [0] * len(source.files)
+
+    def lines(at: int, path: str) -> Iterator[str]:
+        for lengths[at], line in enumerate(read_lines(path), 1):  # noqa: B007
+            yield line
+
+    texts = Texts.gather(chain.from_iterable(map(lines, range(len(lengths)), source.files)))
+    columns = list(zip(_owners(source), source.files, lengths, strict=True))
+    return from_columns(str(source), "lines", columns, texts)
+
+
+def read_ducview(source: Source) -> Listing:
+    from evalkit.readers.pyramids import ducview_models, ducview_peers
+
+    read = ducview_peers if source.side == "peers" else ducview_models
+    found = read([Path(path) for path in source.files])
+    return from_rows(str(source), "ducview", ((*row, str(source)) for row in found))
+
+
+def read_bioasq(source: Source) -> Listing:
+    answers = bioasq.ideal_answers([Path(path) for path in source.files])
+    # Their numbers name no author: a system called `1` did not write them.
+    rows = (("", topic, text, str(source)) for _, topic, text in answers)
+    return from_rows(str(source), "bioasq", rows)
+
+
+def read_summary_records(source: Source, fields: Fields, both_sides: bool) -> Listing:
+    """`both_sides`: the same records hold the peers and the models, in different fields."""
+    owned = zip(_owners(source), source.files, strict=True)
+    rows = chain.from_iterable(
+        _record_rows(path, owner, source.side, fields, both_sides) for owner, path in owned
+    )
+    return from_rows(str(source), "records", rows)
+
+
+def _record_rows(
+    path: str, owner: str, side: Side, fields: Fields, both_sides: bool
+) -> Iterator[Row]:
+    topic_field, text_field = fields.topic or "topic", fields.text or "text"
+    name_fields = [fields.system] if fields.system else ["author", "system"][side == "peers" :]
+    required = [text_field]
+    if fields.topic or not both_sides:
+        required.append(topic_field)
+    if fields.system and side == "peers":
+        required.append(fields.system)
+    hint = "; --topic-field, --system-field and --text-field name other fields"
+    records = read_records(path, required, [topic_field, *name_fields], hint)
+    repeated: set[tuple[str, int]] = set()
+    shape = None
+    for number, (place, record) in enumerate(records.rows, 1):
+        place = f"{path}, {place}"
+        name_field = next(filter(record.__contains__, name_fields), None)
+        if (shape := shape or (name_field, topic_field in record)) != (
+            name_field,
+            topic_field in record,
+        ):
+            raise InputError(
+                f"{place} differs from the first record in its fields: give all the same"
+            )
+        topic = _id(record, topic_field, place) if shape[1] else str(number)
+        text = record[text_field]
+        if isinstance(text, JsonNumber) or (
+            isinstance(text, list) and JsonNumber in map(type, text)
+        ):
+            raise InputError(f"{place}: {text_field} holds a number, not a text; put it in quotes")
+        if side == "peers":
+            system = _id(record, name_field, place) if name_field else owner
+            yield system, topic, check_text(text, f"{place}: {text_field}"), place
+        elif both_sides:  # each system's record repeats the topic's models
+            if (key := (topic, hash(str(text)))) not in repeated:
+                repeated.add(key)
+                yield from (("", topic, model, place) for _, model in topic_models(text, place))
+        elif type(text) is str:
+            yield _id(record, name_field, place) if name_field else owner, topic, text, place
+        else:
+            for author, model in topic_models(text, f"{place}: {text_field}"):
+                yield author, topic, model, place
+
+
+def _id(record: dict[str, Any], field: str, place: str) -> str:
+    value = record[field]
+    if not (isinstance(value, str) and (name := value.strip())):
+        raise InputError(f"{place}: {field} is {value!r}; give it a name or a number")
+    return name

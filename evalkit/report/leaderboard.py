@@ -1,0 +1,141 @@
+"""`Scores` as tables: for programs, for a paper, and for a terminal."""
+
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from evalkit.errors import counted
+from evalkit.report.tables import Table, escape
+from evalkit.scoring.metrics import PYRAMID_METRICS, measures_of
+from evalkit.scoring.scores import Scores
+
+FORMAT_VERSION = 1  # of the JSON form
+
+_HEADS = {"r": "recall", "p": "precision", "f": "F"}
+
+
+def data_table(scores: Scores, per_summary: bool) -> Table:
+    """Every column, in natural order of system and then topic."""
+    columns, rows = scores.summary_rows() if per_summary else scores.mean_rows()
+    about = {"format": FORMAT_VERSION, "signature": scores.signature, "read": scores.description}
+    return Table(columns, rows, _notes(scores), about)
+
+
+def _notes(scores: Scores) -> list[str]:
+    return [f"Read {scores.description}.", f"Signature: {scores.signature}"]
+
+
+def _ranked(scores: Scores, measure: str) -> tuple[list[int], list[int]]:
+    """The systems, and apart from them the human writers, best first."""
+    means = scores.intervals[scores.measures.index(measure), :, 0].tolist()
+    order = sorted(range(len(means)), key=lambda at: (math.isnan(means[at]), -_tidy(means[at])))
+    is_author = scores.is_author.any(axis=1)
+    return [at for at in order if not is_author[at]], [at for at in order if is_author[at]]
+
+
+def _tidy(mean: float) -> float:
+    return 0.0 if math.isnan(mean) else round(mean, 12)
+
+
+def _cell(scores: Scores, measure: str, system: int) -> tuple[str, str]:
+    """A mean and its interval. One topic has nothing to resample."""
+    mean, low, high = scores.intervals[scores.measures.index(measure), system]
+    if math.isnan(mean):
+        return "", ""
+    if math.isnan(low) or len(scores.topics) == 1:
+        return f"{mean:.4f}", ""
+    return f"{mean:.4f}", f"{low:.3f}–{high:.3f}"
+
+
+def _ranking_measure(metric: str, rank_by: str) -> str:
+    return metric if metric in PYRAMID_METRICS else f"{metric}-{rank_by}"
+
+
+def _method(scores: Scores) -> str:
+    if not scores.settings.resamples or len(scores.topics) == 1:
+        return "Means over topics."
+    return f"Means over topics, with 95% intervals from {scores.settings.resamples:,} resamples."
+
+
+def paper_table(scores: Scores, rank_by: str) -> Table:
+    """One table for Markdown and LaTeX, ranked by the first metric."""
+    leader = _ranking_measure(scores.settings.metrics[0], rank_by)
+    systems, authors = _ranked(scores, leader)
+    names, data = scores.mean_rows()
+    kept = [name for name in names if not name.endswith(("-low", "-high"))][
+        : None if authors else -1
+    ]
+    rows = []
+    for system in systems + authors:
+        row = dict(zip(names, data[system], strict=True))
+        for measure in scores.measures:
+            mean, interval = _cell(scores, measure, system)
+            row[measure] = f"{mean} ({interval})" if interval else mean
+        rows.append([row[name] for name in kept])
+    return Table(kept, rows, [f"{_method(scores)} Ranked by {leader}.", *_notes(scores)])
+
+
+def terminal_text(scores: Scores, rank_by: str, width: int) -> str:
+    """A ranked table for each metric, since all their measures would not fit side by side."""
+    blocks = [
+        (name.upper(), measures_of(name), _ranking_measure(name, rank_by))
+        for name in scores.settings.metrics
+        if name not in PYRAMID_METRICS
+    ]
+    if by_pyramid := scores.settings.pyramid_metrics:
+        blocks.append(("Pyramid scores", by_pyramid, by_pyramid[-1]))
+    read, signature = _notes(scores)
+    tables = [_block(scores, *block, width) for block in blocks]
+    return "\n\n".join([f"{read}\n{_method(scores)}", *tables, _folded(signature, width)]) + "\n"
+
+
+def _folded(signature: str, width: int) -> str:
+    """Broken between parts. White space in a signature is ignored, so it can be pasted back."""
+    lines = textwrap.wrap(signature.replace("|", "| "), width, break_on_hyphens=False)
+    return "\n".join(lines).replace("| ", "|")
+
+
+def _joined(mean: str, interval: str, stacked: bool) -> str:
+    """Without its leading zeros, an interval fits beside its mean in 80 columns."""
+    return (f"{mean}\n{interval}" if stacked else f"{mean} {interval.replace('0.', '.')}").strip()
+
+
+def _block(scores: Scores, title: str, measures: Sequence[str], leader: str, width: int) -> str:
+    from tabulate import SEPARATING_LINE, tabulate
+
+    systems, authors = _ranked(scores, leader)
+    counts = scores.topic_counts(leader)
+    uneven = len(set(counts)) > 1
+    heads = {measure: _HEADS.get(measure.rpartition("-")[2], measure) for measure in measures}
+    means = scores.intervals[scores.measures.index(leader), :, 0].tolist()
+    ranks: dict[float, int] = {}
+    for rank, system in enumerate(systems, 1):
+        ranks.setdefault(_tidy(means[system]), rank)
+
+    def rows(chosen: list[int], stacked: bool) -> Iterator[list[str]]:
+        for system in chosen:
+            ranked = chosen is systems and counts[system]
+            name = escape(scores.systems[system], "table")
+            if stacked:
+                name = "\n".join(textwrap.wrap(name, max(width - 55, 10)))
+            cells = [_cell(scores, measure, system) for measure in measures]
+            yield [
+                str(ranks[_tidy(means[system])]) if ranked else "",
+                name,
+                *[f"{counts[system]:,}"] * uneven,
+                *(_joined(*cell, stacked) for cell in cells),
+            ]
+
+    for stacked in (False, True):
+        body = [*rows(systems, stacked), *[SEPARATING_LINE] * bool(systems and authors)]
+        text = tabulate(
+            [*body, *rows(authors, stacked)],
+            ["#", "system", *["topics"] * uneven, *heads.values()],
+            disable_numparse=True,
+            colalign=["right", "left", *["right"] * uneven],
+        )
+        if len(text.split("\n")[1]) <= width:  # the rule under the header spans the table
+            break
+    over = "" if uneven else f" over {counted(counts[0], 'topic')}"
+    footer = "\nThe rows without a rank are human writers, scored against the other models."
+    return f"{title}{over}, ranked by {heads[leader]}\n{text}{footer if authors else ''}"

@@ -1,0 +1,163 @@
+"""`evalkit.score`: read a campaign, score it in chunks, and gather the results."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from evalkit.campaign import Campaign
+from evalkit.errors import InputError, counted, notify, some
+from evalkit.progress import progress_bar
+from evalkit.readers.campaigns import read_campaign
+from evalkit.scoring.chunks import Scored, plan_chunks, score_chunk
+from evalkit.scoring.doubts import notify_doubts
+from evalkit.scoring.metrics import rouge_metrics
+from evalkit.scoring.scores import Scores
+from evalkit.scoring.settings import Options, Settings, check_whole
+from evalkit.scoring.signature import resolve, signature_of
+
+if TYPE_CHECKING:
+    from pyramid.scus import Pyramid
+
+Path = str | os.PathLike[str]
+TopicModels = str | Iterable[str] | Mapping[str, str]
+Peers = Path | Iterable[Path] | Mapping[Any, Iterable[str] | Mapping[Any, str]]
+Models = Path | Iterable[Path | TopicModels] | Mapping[Any, TopicModels]
+
+
+def score(
+    *,
+    peers: Peers,
+    models: Models | None = None,
+    pyramids: "Path | Mapping[str, Pyramid] | None" = None,
+    layout: str | None = None,
+    topic_field: str | None = None,
+    system_field: str | None = None,
+    text_field: str | None = None,
+    jobs: int = 1,
+    progress: bool = True,
+    **options: Unpack[Options],
+) -> Scores:
+    """Score every peer against the models (also called references) of its topic.
+
+    Args:
+        peers: A path, a list of texts (one system), `{system: [texts]}` or
+            `{system: {topic: text}}`. Several files are a list of `pathlib.Path`s.
+        models: A path, or a list or `{topic: ...}` of one text, several, or `{author: text}`.
+        pyramids: A folder of `.pyr` files, a file of tab-separated SCUs, or `"auto"`.
+        layout: `duc`, `folders`, `single`, `lines` or `records`, where the names leave a doubt.
+        topic_field, system_field, text_field: Other names for the fields of records. These and
+            `layout` take `"A,B"` where the peers and the models differ.
+        jobs: Processes to spread the work over; -1 for one on each core.
+        progress: Whether a long run shows a bar, on a terminal.
+        metrics: Such as `["rouge-2", "rouge-su4"]`. Default: ROUGE-1, 2, L and SU4.
+        profile: `default`, `rouge155` or `rouge-score`. It sets the options that are not given:
+            `stem`, `stopwords`, `max_words`, `max_bytes`, `multi_model`, `sentences`, `jackknife`.
+        threshold, embeddings: AutoPan's share of stems, and SoftPan's neural model.
+        resamples, seed: Of the intervals in `Scores.means`.
+        signature: `Scores.signature` of an earlier run, whose settings are then used.
+
+    Raises:
+        InputError: With the file or item, the cause and the cure.
+    """
+    check_whole("jobs", 1 if jobs == -1 else jobs, 1, 4096)
+    if models is None and pyramids in (None, "auto"):
+        raise InputError("there is nothing to score against: give --models")
+    settings = resolve(options, pyramids_kind(pyramids), has_models=models is not None)
+    if models is None and (needy := rouge_metrics(settings.metrics)):
+        raise InputError(f"{needy[0].name} needs models: give --models, or only pyramid metrics")
+    given = load_pyramids(pyramids)
+    fields = {"topic_field": topic_field, "system_field": system_field, "text_field": text_field}
+    campaign = read_campaign(peers, models, layout=layout, topics=given, **fields)
+    return score_campaign(campaign, settings, given, jobs, progress)
+
+
+def pyramids_kind(pyramids: object) -> str | None:
+    return None if pyramids is None else "auto" if pyramids == "auto" else "given"
+
+
+def load_pyramids(
+    pyramids: "Path | Mapping[str, Pyramid] | None",
+) -> "Mapping[str, Pyramid] | None":
+    """The pyramids by topic; None if there are none, or if they are to be built."""
+    if pyramids is None or pyramids == "auto":
+        return None
+    if isinstance(pyramids, Mapping):
+        return pyramids
+    from evalkit.readers.pyramids import read_pyramids
+
+    return read_pyramids(pyramids)
+
+
+def score_campaign(
+    campaign: Campaign,
+    settings: Settings,
+    pyramids: "Mapping[str, Pyramid] | None" = None,
+    jobs: int = 1,
+    progress: bool = False,
+) -> Scores:
+    if pyramids is not None:
+        _check_pyramids(campaign, pyramids)
+    peers, plan = campaign.peers, plan_chunks(campaign)
+    shape = len(peers.names), len(campaign.topics)
+    values = np.full((len(settings.measures), *shape), np.nan)
+    has_summary, is_author = np.zeros(shape, bool), np.zeros(shape, bool)
+    has_summary[peers.name, peers.topic] = True
+    doubts = []
+    with progress_bar(len(peers), "summaries", progress) as advance:
+        for rows, scored in zip(plan, _run(campaign, plan, settings, pyramids, jobs), strict=True):
+            values[:, peers.name[rows], peers.topic[rows]] = scored.values
+            is_author[peers.name[rows], peers.topic[rows]] = scored.is_author
+            doubts += scored.doubts
+            advance(rows.stop - rows.start)
+    notify_doubts(doubts)
+    # Human writers take turns at the topics by design, and are listed apart.
+    lacking = np.flatnonzero(~has_summary.all(axis=1) & ~is_author.any(axis=1))
+    if len(lacking):
+        names = [f"{peers.names[at]} has {has_summary[at].sum():,}" for at in lacking]
+        notify(
+            f"the means are not comparable: each is over the topics that its system has, "
+            f"and of {shape[1]:,} topics {some(names)}"
+        )
+    values.flags.writeable = False
+    about = settings, signature_of(settings), campaign.describe()
+    threads = (os.cpu_count() or 1) if jobs == -1 else jobs
+    systems, topics = list(peers.names), list(campaign.topics)
+    return Scores(systems, topics, values, has_summary, is_author, *about, threads)
+
+
+def _check_pyramids(campaign: Campaign, pyramids: "Mapping[str, Pyramid]") -> None:
+    covered = sum(topic in pyramids for topic in campaign.topics)
+    if not covered:
+        raise InputError(
+            f"no topic has a pyramid: the peers' topics are {some(campaign.topics)}, and the "
+            f"pyramids' {some(pyramids)}. Give them the same names"
+        )
+    if covered < len(campaign.topics):
+        notify(
+            f"{covered:,} of {counted(len(campaign.topics), 'topic')} have a pyramid: "
+            "the pyramid scores are over those"
+        )
+
+
+def _run(
+    campaign: Campaign,
+    plan: list[slice],
+    settings: Settings,
+    pyramids: "Mapping[str, Pyramid] | None",
+    jobs: int,
+) -> Iterable[Scored]:
+    def tasks() -> Iterator[tuple[Campaign, Settings, "Mapping[str, Pyramid] | None"]]:
+        for rows in plan:
+            chunk = campaign.part(rows)
+            own = pyramids and {name: pyramids[name] for name in chunk.topics if name in pyramids}
+            yield chunk, settings, own
+
+    if jobs == 1:
+        return (score_chunk(*task) for task in tasks())
+    from joblib import Parallel, delayed
+
+    spread = Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None)
+    results: Iterable[Scored] = spread(delayed(score_chunk)(*task) for task in tasks())
+    return results

@@ -1,0 +1,131 @@
+"""Scoring one peer at a time: `evalkit.score_one`, and a `Scorer` that prepares its models once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Unpack
+
+from evalkit.errors import InputError
+from evalkit.readers.memory import check_text, topic_models
+from evalkit.rouge import single
+from evalkit.rouge.metrics import Metric
+from evalkit.rouge.pooling import combine
+from evalkit.scoring import doubts
+from evalkit.scoring.metrics import rouge_metrics
+from evalkit.scoring.settings import Options, Settings
+from evalkit.scoring.signature import resolve, signature_of
+from evalkit.text.analysis import Analysis, sentence_terms
+
+if TYPE_CHECKING:
+    from evalkit.scoring.batch import Path, TopicModels
+    from evalkit.scoring.scores import Scores
+
+_MOST_MODELS = 32  # with more, the batch engine is faster even for one peer
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """Settings, with all that follows from them worked out once."""
+
+    settings: Settings
+    analysis: Analysis
+    metrics: list[Metric]
+    measures: tuple[str, ...]
+    is_quick: bool
+
+
+@lru_cache(maxsize=64)
+def _plan(options: tuple[tuple[str, Any], ...], pyramids: str | None) -> _Plan:
+    settings = resolve(dict(options), pyramids)
+    metrics, analysis = rouge_metrics(settings.metrics), settings.analysis
+    by_sentence = any(metric.needs_sentences for metric in metrics)
+    is_quick = (
+        not settings.pyramids
+        and all(map(single.supports, metrics))
+        and not (by_sentence and analysis.cuts_sentences_alone)
+    )
+    analysis = analysis if by_sentence else replace(analysis, sentences="lines")
+    return _Plan(settings, analysis, metrics, settings.measures, is_quick)
+
+
+class Scorer:
+    """Scores any number of peers against one topic's models, which it prepares once.
+
+    For rewards and reranking. `models` is one text, several, or `{author: text}`. `pyramids` is
+    `"auto"` or the path of one pyramid, and the other keywords are those of `evalkit.score`.
+    """
+
+    def __init__(
+        self, *, models: "TopicModels", pyramids: "Path | None" = None, **options: Unpack[Options]
+    ) -> None:
+        if not isinstance(metrics := options.get("metrics"), str | None):
+            options["metrics"] = tuple(metrics)
+        kind, self._pyramids = None, None
+        if pyramids is not None:
+            from evalkit.scoring.batch import load_pyramids, pyramids_kind
+
+            kind, self._pyramids = pyramids_kind(pyramids), load_pyramids(pyramids)
+            if self._pyramids is not None and len(self._pyramids) != 1:
+                raise InputError(f"{pyramids} holds several pyramids: give this topic's alone")
+        self._plan = plan = _plan(tuple(options.items()), kind)
+        named = [("", models)] if isinstance(models, str) else topic_models(models, "models")
+        self._texts = [text for _, text in named]
+        self._models: list[single.Model] = []
+        short = len(named) <= _MOST_MODELS and max(map(len, self._texts)) <= single.MOST_CHARACTERS
+        if plan.is_quick and short:
+            for at, text in enumerate(self._texts, 1):
+                if (terms := self._terms(text, f"model {at}")) is not None:
+                    self._models.append(single.Model(terms))
+            if not self._models:
+                raise InputError(doubts.no_usable_model("the topic"))
+            if len(self._models) < len(named):
+                wordless = [
+                    at for at, text in enumerate(self._texts, 1) if doubts.is_wordless(text)
+                ]
+                doubts.notify_doubts((doubts.WORDLESS_MODEL, f"model {at}") for at in wordless)
+
+    @property
+    def signature(self) -> str:
+        return signature_of(self._plan.settings)
+
+    def score(self, peer: str) -> dict[str, float]:
+        """Each measure's value for one peer."""
+        plan, settings = self._plan, self._plan.settings
+        if len(check_text(peer, "peer")) > single.MOST_CHARACTERS or not self._models:
+            values = self.score_many([peer]).values.ravel().tolist()
+        else:
+            if (terms := self._terms(peer, "the peer")) is None:
+                doubts.notify_doubts([(doubts.EMPTY_PEER, "the peer")])
+            by_model = [model.count(terms or [], plan.metrics) for model in self._models]
+            values = []
+            for metric, *counts in zip(plan.metrics, *by_model, strict=True):
+                values += combine(counts, settings.multi_model, metric.weight, settings.jackknife)
+        return dict(zip(plan.measures, values, strict=True))
+
+    def score_many(self, peers: Iterable[str]) -> "Scores":
+        """Score candidates in one batch, as the systems `1`, `2`, ... of one topic."""
+        from evalkit.readers.campaigns import read_candidates
+        from evalkit.scoring.batch import score_campaign
+
+        topic = next(iter(self._pyramids or ["1"]))
+        campaign = read_candidates(topic, peers, self._texts)
+        return score_campaign(campaign, self._plan.settings, self._pyramids)
+
+    def _terms(self, text: str, name: str) -> list[list[str]] | None:
+        """A text's sentences of terms, or None if it has no words."""
+        analysis = self._plan.analysis
+        if analysis.tokenizer != "unicode" and ("<" in text or not text.isascii()):
+            doubts.notify_doubts((doubt, name) for doubt, _ in doubts.misread([text], analysis))
+        terms = sentence_terms(text, analysis)
+        return terms if terms or not doubts.is_wordless(text) else None
+
+
+def score_one(
+    *, peer: str, models: "TopicModels", pyramids: "Path | None" = None, **options: Unpack[Options]
+) -> dict[str, float]:
+    """Score one peer against its models (also called references): `{measure: value}`.
+
+    `models` is one text, several, or `{author: text}`. The other keywords are those of
+    `evalkit.score`, which is several times faster for each pair when there are many.
+    """
+    return Scorer(models=models, pyramids=pyramids, **options).score(peer)

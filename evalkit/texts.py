@@ -1,0 +1,83 @@
+"""A store of texts that moves to a temporary file when it outgrows memory."""
+
+import weakref
+from collections.abc import Iterable
+from itertools import islice
+from typing import IO
+
+import numpy as np
+
+from evalkit.arrays import Ints, offsets
+
+_IN_MEMORY = 1 << 25  # characters
+_AT_ONCE = 1 << 12
+
+
+class Texts:
+    """Texts in any order come back by number, so a file of records need not be sorted."""
+
+    def __init__(self, texts: list[str] | None = None) -> None:
+        """Hold a list that is in memory anyway."""
+        self._held = texts or []
+        self._file: IO[bytes] | None = None
+        self._sizes: Ints | None = None
+        self._starts = np.zeros(1, np.int64)
+
+    @classmethod
+    def gather(cls, texts: Iterable[str]) -> "Texts":
+        store, characters, rest = cls(), 0, iter(texts)
+        while characters < _IN_MEMORY and (some := list(islice(rest, 64))):
+            store._held += some
+            characters += sum(map(len, some))
+        if characters >= _IN_MEMORY:
+            store._spill(rest)
+        return store
+
+    def _spill(self, rest: Iterable[str]) -> None:
+        import tempfile
+
+        self._file = file = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the store)
+        weakref.finalize(self, file.close)
+        some, self._held, sizes = self._held, [], []
+        while some:
+            joined = "".join(some)
+            raw = joined.encode(errors="surrogatepass")
+            file.write(raw)
+            if len(raw) == len(joined):
+                sizes.append(np.fromiter(map(len, some), np.int64))
+            else:
+                sizes.append(np.fromiter(map(_size, some), np.int64))
+            some = list(islice(rest, _AT_ONCE))
+        self._sizes = np.concatenate(sizes)
+        self._starts = offsets(self._sizes)
+
+    def sizes(self) -> Ints:
+        """Each text's size: in characters, or in bytes once they are in a file."""
+        if self._sizes is None:
+            self._sizes = np.fromiter(map(len, self._held), np.int64, len(self._held))
+        return self._sizes
+
+    def take(self, numbers: Ints) -> list[str]:
+        if self._file is None:
+            return list(map(self._held.__getitem__, numbers.tolist()))
+        if not len(numbers):
+            return []
+        starts, ends = self._starts[numbers], self._starts[numbers + 1]
+        low, high = int(starts.min()), int(ends.max())
+        raws: Iterable[bytes]
+        if high - low <= 8 * int((ends - starts).sum()):  # near enough for one read
+            places = map(slice, (starts - low).tolist(), (ends - low).tolist())
+            raws = map(_read(self._file, low, high).__getitem__, places)
+        else:
+            spans = zip(starts.tolist(), ends.tolist(), strict=True)
+            raws = (_read(self._file, start, end) for start, end in spans)
+        return [raw.decode("utf-8", "surrogatepass") for raw in raws]
+
+
+def _size(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode(errors="surrogatepass"))
+
+
+def _read(file: IO[bytes], start: int, end: int) -> bytes:
+    file.seek(start)
+    return file.read(end - start)
