@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, issparse
 from sklearn import config_context
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 
+from evalkit.arrays import Floats
 from evalkit.errors import check_choice
-
-Floats = NDArray[np.float64]
+from summarizers.smo import rbf_rows, solve
 
 MOST_PRECOMPUTED = 16_000  # training rows: their kernel matrix takes 2 GB
 _BLOCK = 1 << 19  # kernel values at a time, which stay in the processor's cache
@@ -56,7 +56,7 @@ class Kernel:
 
 @dataclass(frozen=True)
 class KernelMachine:
-    """A fitted `SVR`, `OneClassSVM` or two-class `SVC`."""
+    """A fitted `SVR` or two-class `SVC`."""
 
     kernel: Kernel
     vectors: csr_array  # the support vectors
@@ -75,8 +75,8 @@ class KernelMachine:
         return np.round(sums + self.intercept, 10)
 
 
-def fit_svm(svm: Any, features: Any, targets: ArrayLike | None = None) -> KernelMachine:
-    """Fit a copy of a scikit-learn SVM whose `gamma` is `scale` or a number.
+def fit_svm(svm: Any, features: Any, targets: ArrayLike) -> KernelMachine:
+    """Fit a copy of an `SVR` or two-class `SVC` whose `gamma` is `scale` or a number.
 
     libsvm is slow to work out kernel values of sparse rows, so it is handed them where they fit
     in memory. It takes the same steps either way.
@@ -87,10 +87,27 @@ def fit_svm(svm: Any, features: Any, targets: ArrayLike | None = None) -> Kernel
     if issparse(features) and rows.shape[0] <= MOST_PRECOMPUTED:
         with config_context(assume_finite=True):
             fitted = clone(svm).set_params(kernel="precomputed").fit(_gram(kernel, rows), targets)
+    elif issparse(features) and kernel.name == "rbf" and not getattr(svm, "class_weight", None):
+        return _fit_many_rows(svm, kernel, rows, np.asarray(targets))
     else:
         fitted = clone(svm).fit(features, targets)
     weights = csr_array(fitted.dual_coef_).toarray()[0]
     return KernelMachine(kernel, rows[fitted.support_], weights, float(fitted.intercept_[0]))
+
+
+def _fit_many_rows(svm: Any, kernel: Kernel, rows: csr_array, y: NDArray[Any]) -> KernelMachine:
+    """What scikit-learn fits with `shrinking=False`."""
+    # libsvm breaks ties towards the last row, and its positive class is scikit-learn's first.
+    rows, y, limit = rows[::-1], y[::-1], np.full(len(y), float(svm.C))
+    row = rbf_rows(rows, kernel.gamma)
+    if is_classifier(svm):
+        first = y == y.min()
+        weights, intercept = solve(row, 2.0 * first - 1, -limit * ~first, limit * first, 0, svm.tol)
+        weights, intercept = -weights, -intercept
+    else:
+        weights, intercept = solve(row, y, -limit, limit, svm.epsilon, svm.tol)
+    support = np.flatnonzero(weights)
+    return KernelMachine(kernel, rows[support], weights[support], intercept)
 
 
 def _gram(kernel: Kernel, rows: csr_array) -> Floats:
