@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from summarizers.corpus import Document as Document
     from summarizers.corpus import Sentence as Sentence
     from summarizers.corpus import Topic as Topic
+    from summarizers.duc.cover import Cover as Cover
+    from summarizers.duc.mlsum import MlSum as MlSum
+    from summarizers.duc.retrieval import LexSum as LexSum
+    from summarizers.duc.retrieval import SemSum as SemSum
     from summarizers.kaur.estimators import SvcSummarizer as SvcSummarizer
     from summarizers.kaur.estimators import SvrSummarizer as SvrSummarizer
     from summarizers.running import summarize as summarize
@@ -34,6 +38,9 @@ _NAMES = {
     "boosted.estimator": ["Boosted"],
     "corpora": ["read_corpus"],
     "corpus": ["Budget", "Document", "Sentence", "Topic"],
+    "duc.cover": ["Cover"],
+    "duc.mlsum": ["MlSum"],
+    "duc.retrieval": ["LexSum", "SemSum"],
     "kaur.estimators": ["SvcSummarizer", "SvrSummarizer"],
     "running": ["summarize", "train"],
     "storage": ["load_model", "save_model"],

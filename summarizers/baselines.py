@@ -37,7 +37,7 @@ class Random(Summarizer):
 
 
 class Oracle(Summarizer):
-    """The sentences with the highest SU4 F1 against the models: what a perfect ranker would take."""
+    """The sentences with the best SU4 F1 against the models: what a perfect ranker would take."""
 
     def _choose(self, topics: Corpus) -> list[list[Sentence]]:
         return [

@@ -22,7 +22,7 @@ _LEAST_CURVATURE = 1e-12
 
 def rbf_rows(vectors: csr_array, gamma: float) -> KernelRow:
     """A function that gives one row of the kernel matrix, in single precision as in libsvm."""
-    size = vectors.shape[0]
+    size: int = vectors.shape[0]
     index = vectors.T.tocsr()
     holders, starts = index.indices.astype(np.intp), index.indptr.tolist()
     common = np.flatnonzero(np.diff(index.indptr) > size / 10)

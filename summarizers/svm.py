@@ -72,7 +72,7 @@ class KernelMachine:
         blocks = self.kernel.blocks(csr_array(features), self.vectors)
         sums = np.concatenate([np.empty(0), *(block @ self.weights for block in blocks)])
         # Equal rows must tie, though BLAS sums each in its own order.
-        return np.round(sums + self.intercept, 10)
+        return np.asarray(sums + self.intercept).round(10)
 
 
 def fit_svm(svm: Any, features: Any, targets: ArrayLike) -> KernelMachine:

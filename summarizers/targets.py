@@ -9,6 +9,7 @@ from evalkit.rouge.limits import TextError
 from evalkit.rouge.metrics import Metric
 from evalkit.rouge.pairs import pair_up
 from evalkit.rouge.pooling import measures
+from evalkit.scoring.doubts import is_wordless
 from evalkit.text.analysis import Analysis
 from summarizers.corpus import Corpus, Topic
 from summarizers.memo import once_per_topic
@@ -18,13 +19,18 @@ _SU4 = Metric("su", gap=4)
 _SENTENCES_AT_A_TIME = 50_000
 
 
+def usable_models(topic: Topic) -> list[str]:
+    """As in scoring, a model without words does not count."""
+    return [text for text in topic.models.values() if not is_wordless(text)]
+
+
 def with_models(topics: Corpus) -> list[Topic]:
     """The topics that have a model, with a notice of the others."""
-    if not any(topic.models for topic in topics):
+    if not any(map(usable_models, topics)):
         raise InputError("no topic has a model: give a corpus with models or ideal answers")
-    if bare := [topic.name for topic in topics if not topic.models]:
+    if bare := [topic.name for topic in topics if not usable_models(topic)]:
         notify(f"left out {counted(len(bare), 'topic')} without a model: {some(bare)}")
-    return [topic for topic in topics if topic.models]
+    return [topic for topic in topics if usable_models(topic)]
 
 
 def training_topics(topics: Corpus) -> list[Topic]:
@@ -37,7 +43,7 @@ def training_topics(topics: Corpus) -> list[Topic]:
 @once_per_topic
 def sentence_targets(topics: Corpus) -> list[Floats]:
     """For each topic, what `evalkit score` gives each of its sentences as `rouge-su4-f`."""
-    if bare := [topic.name for topic in topics if not topic.models]:
+    if bare := [topic.name for topic in topics if not usable_models(topic)]:
         raise InputError(
             f"sentences cannot be scored for {counted(len(bare), 'topic')} without a model "
             f"({some(bare)}): give the models, or use a system that needs none"
@@ -50,10 +56,10 @@ def _scores(topics: Corpus) -> list[Floats]:
     texts = [
         text
         for topic in topics
-        for text in (*topic.models.values(), *(sentence.text for sentence in topic.sentences))
+        for text in (*usable_models(topic), *(sentence.text for sentence in topic.sentences))
     ]
     pairs = pair_up(
-        np.array([len(topic.models) for topic in topics]),
+        np.array([len(usable_models(topic)) for topic in topics]),
         np.array([len(topic.sentences) for topic in topics]),
     )
     try:

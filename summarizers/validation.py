@@ -1,18 +1,21 @@
 """Cross-validation: every topic is summarised by a system that never trained on it."""
 
 import math
+import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-import evalkit
-from evalkit.errors import InputError, counted
+from evalkit.errors import InputError, check_choice, counted
 from evalkit.progress import progress_bar
 from evalkit.readers.files import PathLike
 from evalkit.report.tables import Table
+from evalkit.scoring.batch import score
+from evalkit.scoring.scores import Scores
 from summarizers.corpora import corpus_inputs, read_corpus
 from summarizers.corpus import Corpus
 from summarizers.running import check_peer_files, notify_empty, summaries_by_topic, write_peers
@@ -23,6 +26,8 @@ from summarizers.targets import with_models
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+FORMAT_VERSION = 1  # of the table's JSON form
+
 Systems = str | Sequence[str | Summarizer] | Mapping[str, str | Summarizer]
 
 
@@ -31,7 +36,7 @@ class CrossValidation:
     """The held-out summaries by system and topic, their scores, and each topic's fold."""
 
     summaries: Mapping[str, Mapping[str, str]]
-    scores: "evalkit.Scores"
+    scores: Scores
     folds: Mapping[str, int]
     measures: Sequence[str]
 
@@ -42,9 +47,9 @@ class CrossValidation:
             for system in self.summaries
             for measure in self.measures
         ]
-        signature = str(self.scores.signature)
-        columns = ["system", "measure", "mean", "sd", "folds"]
-        return Table(columns, rows, [signature], {"signature": signature})
+        columns, signature = ["system", "measure", "mean", "sd", "folds"], self.scores.signature
+        about = {"format": FORMAT_VERSION, "signature": signature}
+        return Table(columns, rows, [f"Signature: {signature}"], about)
 
     def means(self) -> "DataFrame":
         """`table` as a DataFrame."""
@@ -54,7 +59,7 @@ class CrossValidation:
         return DataFrame(list(table.rows), columns=list(table.columns))
 
     def _spread(self, system: str, measure: str) -> tuple[float, float, int]:
-        values = self.scores[measure][list(self.scores.systems).index(system)]
+        values = self.scores[measure][self.scores.systems.index(system)]
         scored = ~np.isnan(values)  # a topic may lack a pyramid
         folds = np.array([self.folds[topic] for topic in self.scores.topics])
         means = [values[scored & (folds == fold)].mean() for fold in np.unique(folds[scored])]
@@ -68,7 +73,7 @@ def crossval(
     *,
     folds: int = 10,
     seed: int = 0,
-    measures: str | Sequence[str] = ("rouge-su4-f",),
+    measures: str | Sequence[str] | None = None,
     max_words: int | None = None,
     max_sentences: int | None = None,
     peers: PathLike | None = None,
@@ -77,6 +82,7 @@ def crossval(
 ) -> CrossValidation:
     """Cross-validate systems over a corpus's topics. `settings` go to `evalkit.score`.
 
+    The table has `measures`, or else all those of `metrics`, or else `rouge-su4-f`.
     `max_words` is both the budget and the scorer's limit. `peers` is a folder for the summaries.
     """
     estimators = _named(systems, seed)
@@ -84,29 +90,24 @@ def crossval(
     fold_of = assign_folds(topics, folds, seed)
     if peers is not None:
         check_peer_files(peers, estimators, topics, corpus_inputs(corpus))
-    measures = list(dict.fromkeys(_listed(measures)))
-    metrics = list(dict.fromkeys(map(_metric_of, measures)))
-    models = {topic.name: _authors_apart(topic.models, estimators) for topic in topics}
-
-    def score(summaries: Mapping[str, Mapping[str, str]]) -> "evalkit.Scores":
-        return evalkit.score(
-            peers=summaries, models=models, metrics=metrics, max_words=max_words, **settings
-        )
+    if not {"metrics", "signature"} & {name for name, value in settings.items() if value}:
+        measures = measures or ["rouge-su4-f"]
+        settings["metrics"] = [re.sub("-[rpf]$", "", measure) for measure in _listed(measures)]
+    models = {topic.name: topic.models for topic in topics}
+    scored = partial(score, models=models, max_words=max_words, progress=progress, **settings)
 
     # A mistake in the settings or the models should show now, not after minutes of training.
     with warnings.catch_warnings(action="ignore"):
-        trial = score({next(iter(estimators)): dict.fromkeys(models, "trial")})
-    for measure in measures:
-        try:
-            trial[measure]
-        except KeyError:
-            raise InputError(f"{measure} is not a measure: add -r, -p or -f to it") from None
+        known = scored(peers={"trial": dict.fromkeys(models, "trial")}).measures
+    shown = list(dict.fromkeys(_listed(measures or known)))
+    for measure in shown:
+        check_choice("measure", measure, known)
 
     summaries = held_out_summaries(topics, estimators, folds=folds, seed=seed, progress=progress)
     if peers is not None:
         for name, own in summaries.items():
             write_peers(peers, name, own)
-    return CrossValidation(summaries, score(summaries), fold_of, measures)
+    return CrossValidation(summaries, scored(peers=summaries), fold_of, shown)
 
 
 def held_out_summaries(
@@ -171,12 +172,3 @@ def _named(systems: Systems, seed: int) -> dict[str, Summarizer]:
 
 def _listed(names: str | Sequence[str]) -> Sequence[str]:
     return [name.strip() for name in names.split(",")] if isinstance(names, str) else names
-
-
-def _metric_of(measure: str) -> str:
-    return measure[:-2] if measure.endswith(("-r", "-p", "-f")) else measure
-
-
-def _authors_apart(models: Mapping[str, str], systems: Mapping[str, object]) -> dict[str, str]:
-    """The scorer takes a system with an author's name for that author."""
-    return {f"{name} (model)" if name in systems else name: text for name, text in models.items()}

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from evalkit.cli.summarizing import EPILOG, budget_options, corpus_argument, seed_option
+from evalkit.cli.summarizing import EPILOG, corpus_argument, max_sentences_option, seed_option
 from evalkit.errors import counted
 
 
@@ -20,7 +20,13 @@ from evalkit.errors import counted
 )
 @click.option("--name", help="Another name for the system's folder.")
 @click.option("--query", help="Summarise CORPUS, a folder of text files, for this query.")
-@budget_options
+@click.option(
+    "--max-words",
+    type=click.IntRange(1),
+    metavar="N",
+    help="A budget in words. Default: 250 for DUC and folders of text, 100 for update sets.",
+)
+@max_sentences_option
 @seed_option
 def command(corpus: str, output: str | None, **options: Any) -> None:
     """Summarise each topic of CORPUS, as peers that `evalkit score` reads."""

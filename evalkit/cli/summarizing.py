@@ -2,8 +2,6 @@
 
 import click
 
-from evalkit.cli.common import Command
-
 EPILOG = """\b
 CORPUS is a BioASQ JSON file or a folder of them, a DUC folder with topics.sgml,
 or JSON Lines with topic, query, documents and, for training, models.
@@ -23,19 +21,9 @@ seed_option = click.option(
     metavar="N",
     help="The seed of every random choice.",
 )
-
-
-def budget_options(command: Command) -> Command:
-    """Add `--max-words` and `--max-sentences`."""
-    command = click.option(
-        "--max-sentences",
-        type=click.IntRange(1),
-        metavar="N",
-        help="A budget in sentences. Default: 3 for BioASQ and JSON Lines.",
-    )(command)
-    return click.option(
-        "--max-words",
-        type=click.IntRange(1),
-        metavar="N",
-        help="A budget in words. Default: 250 for DUC and folders of text, 100 for update sets.",
-    )(command)
+max_sentences_option = click.option(
+    "--max-sentences",
+    type=click.IntRange(1),
+    metavar="N",
+    help="A budget in sentences. Default: 3 for BioASQ and JSON Lines.",
+)

@@ -19,7 +19,7 @@ from summarizers.corpus import Corpus, Sentence, Topic
 from summarizers.memo import once_per_topic
 from summarizers.selection import split_by_topic
 from summarizers.summarizer import Summarizer
-from summarizers.targets import training_topics
+from summarizers.targets import training_topics, usable_models
 
 _UNITS_DRAWN = 150  # from each topic, so that large topics do not outweigh the rest
 
@@ -105,7 +105,7 @@ def _outcomes(topics: Corpus) -> Sequence[tuple[Floats, float]]:
     """For each topic, the share of its models that hold each unit, and their mean length."""
     outcomes = []
     for topic, profile in zip(topics, profiles(topics), strict=True):
-        models = [*map(stems, topic.models.values())]
+        models = [*map(stems, usable_models(topic))]
         # The seam keeps a one-word answer from dragging down a mean of logarithms.
         length = sum(map(length_in_units, models)) / len(models) + SEAM
         outcomes.append((profile.units.share_in(models), length))

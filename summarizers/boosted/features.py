@@ -56,13 +56,13 @@ def _profile(topic: Topic) -> Profile:
     units = find_units(texts, query)
     kind = [topic.question_type == name for name in _TYPES]
     sources = {document.name or at for at, document in enumerate(topic.documents)}
-    whole = [len(texts), len(sources), np.mean([*map(len, texts)]), len(query), *kind]
+    whole = [len(texts), len(sources), sum(map(len, texts)) / len(texts), len(query), *kind]
     compared = _compare(texts, query)
     features = np.column_stack(
         [
             compared,
             compared - compared.mean(axis=0),
-            _positions(topic),
+            np.array(_positions(topic)),
             [_form(s.text, own, asked) for s, own in zip(topic.sentences, texts, strict=True)],
             np.tile(whole, (len(texts), 1)),
         ]

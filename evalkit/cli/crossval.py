@@ -1,0 +1,66 @@
+"""`evalkit crossval`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from evalkit.cli.common import choose_format, print_table, split_list, table_options
+from evalkit.cli.options import settings_options
+from evalkit.cli.summarizing import EPILOG, corpus_argument, max_sentences_option, seed_option
+from evalkit.errors import InputError
+
+
+@click.command("crossval", epilog=EPILOG)
+@corpus_argument
+@click.option(
+    "--systems",
+    callback=split_list,
+    metavar="LIST",
+    help="Default: Kaur's seven SVMs, with random, lead and oracle.",
+)
+@click.option("--folds", type=click.IntRange(2), default=10, show_default=True, metavar="N")
+@seed_option
+@max_sentences_option
+@click.option(
+    "--measures",
+    metavar="LIST",
+    help="The table's measures. Default: rouge-su4-f, or all those of --metrics.",
+)
+@click.option("--pyramids", metavar="DIR|FILE|auto", help="As for `evalkit score`.")
+@click.option(
+    "--scores",
+    type=click.Path(dir_okay=False),
+    help="Save each topic's scores here, as CSV or .json, for `evalkit compare`.",
+)
+@click.option(
+    "--peers", type=click.Path(file_okay=False), help="Save the summaries in this folder."
+)
+@table_options
+@settings_options
+def command(
+    corpus: str, scores: str | None, form: str | None, output: str | None, **options: Any
+) -> None:
+    """Cross-validate reference summarisers over the topics of CORPUS.
+
+    Each row has the mean over all topics and the standard deviation of the folds' means.
+    The options from --metrics on are those of `evalkit score`, but --max-words also sets the
+    budget, and --metrics defaults to rouge-su4.
+    """
+    from evalkit.output import replacing
+    from evalkit.report.leaderboard import data_table
+    from evalkit.report.tables import write_table
+    from summarizers import crossval
+    from summarizers.corpora import corpus_inputs
+
+    inputs = [*corpus_inputs(corpus), options["pyramids"]]
+    form = choose_format(form, output, inputs)
+    scores_form = "json" if choose_format(None, scores, inputs) == "json" else "csv"
+    if scores and output and Path(scores).resolve() == Path(output).resolve():
+        raise InputError(f"--scores and -o are both {output}: give two files")
+    given = {name: value for name, value in options.items() if value is not None}
+    result = crossval(corpus, progress=True, **given)
+    if scores is not None:
+        with replacing(scores) as file:
+            write_table(data_table(result.scores, per_summary=True), scores_form, file)
+    print_table(result.table(), form, output)
