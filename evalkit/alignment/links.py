@@ -50,7 +50,7 @@ class Link:
 
 
 def annotated_summaries(paths: Iterable[PathLike]) -> dict[str, list[Summary]]:
-    """Each topic's peers in some `.pan` files. One annotated twice is as its first annotator has it."""
+    """Each topic's peers in some `.pan` files. Of two annotators, the first counts."""
     topics: dict[str, dict[str, Summary]] = defaultdict(dict)
     for peer in read_annotations(paths):
         summary = Summary(peer.system, peer.annotation.text, peer.annotation)

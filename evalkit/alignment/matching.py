@@ -17,8 +17,9 @@ THRESHOLD = 0.7
 _FEWEST_WORDS = 5  # fewer are found in some source by chance, unless they are all of it
 _FEWEST_VERBATIM = 3
 _NEAR_COPY = 0.85  # wires send a story again with small changes
-_EMBEDDED = 0.9
-_FRAGMENT = 0.5
+_EMBEDDED = 0.9  # of a source, in a sentence that joins it to others
+_PHRASE_WORDS = 10
+_PHRASE_SHARE = 0.5  # of its source
 _ANALYSIS = Analysis(sentences="lines")
 
 
@@ -79,7 +80,8 @@ def _choose(
     ]
     ranked.sort(key=lambda match: (-match.score, -match.coverage))
     best = [match for match in ranked if match.score == ranked[0].score >= threshold]
-    if best and best[0].coverage < _FRAGMENT and len({sources[m.source] for m in best}) > 1:
+    is_phrase = len(words) < _PHRASE_WORDS and all(m.coverage < _PHRASE_SHARE for m in best)
+    if is_phrase and len({sources[match.source] for match in best}) > 1:
         best = []  # a phrase that fits several sentences was taken from no one of them
     chosen = [
         match

@@ -10,7 +10,7 @@ _AGENCY = r"\((?i:AP|AFP|UPI|Xinhua|Reuters?|CNA|CNN|Kyodo|Bloomberg|dpa)\b\)?"
 _DASH = r"(?: ?(?:--+|[—–])| [-_] )"
 _DATELINE = re.compile(
     rf"(?:[A-Z][^()!?\"]{{0,60}}(?:\([\w ]{{1,30}}\)[^()!?\"]{{0,30}})?)?{_AGENCY} ?(?:--+|[-_—–:])"
-    rf"|(?:(?:[A-Z]{{2}} )?{_CITY}{_REGION}{{0,3}},?|\((?i:undated)\)){_DASH}"
+    rf"|(?:(?:[A-Z]{{2}} )?{_CITY}{_REGION}{{0,3}},?|\((?i:undated)\)){_DASH}(?![ -]*[a-z])"
     r"|\((?i:undated)\)|\[(?:Text|Excerpts?)\]"
 )
 # In lower case a place is known for a dateline only where a story opens with it, and a dash.
@@ -18,7 +18,8 @@ _OPENING_PLACE = re.compile(rf"^{_WORD}(?: {_WORD})?{_REGION}? -- (?=[A-Z\"])(?!
 _SIGN_OFF = re.compile(r"(?<=[.!?\")]) (?:\([\w/-]{1,12}\)|nn|Enditem)$")
 _NOTE = re.compile(
     r"[(\[][^()]*(?:\([^()]*\)[^()]*)*[)\]]\.?$"  # a whole paragraph in brackets
-    r"|\(NYT[0-9]+\)|(?:ATTENTION )?EDITORS?(?i:'s note)?(?::| -)|Eds?:|On the Net:|nn$|X+ END OF STORY"
+    r"|\(NYT[0-9]+\)|On the Net:|nn$|X+ END OF STORY"
+    r"|(?:ATTENTION )?EDITORS?(?i:'s note)?(?::| -)|Eds?:"
     r"|(?i:for use by|story filed by|distributed by) [^.]*$|NYT-[0-9]|.{0,80}\bTel: "
     r"|By [A-Z][A-Z. '-]+(?:\(.*\))?$|[\W_]*$"
 )

@@ -1,11 +1,11 @@
 """The SGML of DUC and TAC: news documents (TREC, TDT, AQUAINT) and topic statements."""
 
-from html.entities import html5
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
+from html.entities import html5
 from pathlib import Path
 
 from lxml import etree

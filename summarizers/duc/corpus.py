@@ -6,11 +6,12 @@ from pathlib import Path
 
 from evalkit.errors import InputError, notify, some
 from evalkit.names import natural_key
+from evalkit.readers.campaigns import read_models
 from evalkit.readers.documents import find_document_sets, read_articles
-from evalkit.readers.files import PathLike, list_folder, read_text
+from evalkit.readers.files import PathLike, list_folder
 from evalkit.readers.newswire import story
 from evalkit.readers.pyramids import pan_name
-from evalkit.readers.sgml import Article, read_topics
+from evalkit.readers.sgml import Article, read_topics, topic_id
 from summarizers.corpus import Budget, Document, Topic
 
 MAIN_BUDGET = Budget(250, "words")
@@ -59,11 +60,17 @@ def _document(article: Article) -> Document:
     return Document(tuple(story(article.paragraphs)), article.name, article.published)
 
 
-def _models(folder):
-    out = {}
-    for e in list_folder(folder) if folder.is_dir() else ():
-        out.setdefault(e.name.split(".")[0], {})[e.name.split(".")[-1]] = read_text(e.path)
-    return out
+def _models(folder: Path) -> dict[str, dict[str, str]]:
+    if not (folder.is_dir() and list_folder(folder)):
+        return {}
+    return {
+        topic_id(topic.name): {
+            author or str(at): text
+            for at, (author, text) in enumerate(zip(topic.authors, topic.models, strict=True), 1)
+            if text.strip()
+        }
+        for topic in read_models(folder).by_topic()
+    }
 
 
 def _annotations(folder: Path) -> dict[str, tuple[Path, ...]]:

@@ -7,12 +7,11 @@ from evalkit.arrays import Bools, Floats, Ints
 from evalkit.text.stems import stem
 from summarizers.corpus import Corpus, Sentence, Topic
 from summarizers.duc.index import Index, indexes
-from summarizers.duc.reading import in_reading_order, stands_alone
+from summarizers.duc.reading import in_reading_order, stands_alone, topical_stems
 from summarizers.summarizer import Summarizer
 
 _SHORTLIST = 150  # sentences; a longer list changes almost no summary
 _MOST_ROUNDS = 10
-_TOPICAL = 0.4  # a stem in this share of the documents is of the topic, like a query word
 # Every wire story has these, and no summary needs them.
 _REPORTING = """say said tell told today yesterday
 monday tuesday wednesday thursday friday saturday sunday"""
@@ -23,7 +22,7 @@ class Cover(Summarizer):
 
     A bigram's weight is its number of documents to the power `spread`, times the mean relevance of
     its sentences, times `stop_weight` for each stop word in it. A sentence's relevance is the root
-    of a half plus its query words, over its place in its document to the power `lead`. Each time a
+    of its density of query words, over its place in its document to the power `lead`. Each time a
     summary holds a bigram again, it earns `repeat` times what it earned before.
     """
 
@@ -59,7 +58,8 @@ class Cover(Summarizer):
         held = held[index.sentences]
         documents = (index.by_document(held) > 0).sum(axis=0)
         query_words = index.content[index.sentences] @ index.in_query
-        relevance = np.sqrt(0.5 + query_words) / (1 + index.positions) ** self.lead
+        density = (0.5 + query_words) / (1 + held.sum(axis=1))
+        relevance = np.sqrt(density) / (1 + index.positions) ** self.lead
         reporting = set(map(stem, _REPORTING.split()))
         worth = np.where(index.is_stop, self.stop_weight, 1.0)
         worth[[each in reporting for each in index.stems]] = 0
@@ -68,15 +68,15 @@ class Cover(Summarizer):
 
 
 def _shortlist(topic: Topic, index: Index, density: Floats, costs: Ints) -> Ints:
-    """The densest sentences that are news. If enough stand alone and are on the topic, those."""
+    """The densest sentences that are news. If enough of them stand alone, only those."""
     size = topic.budget.size
     ranked = np.argsort(-density, kind="stable")
     ranked = ranked[costs[ranked] <= size]
     most = max(_SHORTLIST, int(np.cumsum(costs[ranked]).searchsorted(4 * size)))
     ranked = ranked[: 8 * most]
     news = ranked[~index.repeats(ranked, index.earlier).any(axis=1)]
-    on_topic = news[index.content[news] @ np.maximum(index.in_query, index.spread >= _TOPICAL) >= 2]
-    readable = on_topic[[stands_alone(topic.sentences[at]) for at in on_topic.tolist()]]
+    topical = topical_stems(index)
+    readable = news[[stands_alone(topic.sentences[at], topical) for at in news.tolist()]]
     return (readable if costs[readable].sum() >= size else news)[:most]
 
 

@@ -94,7 +94,7 @@ class MlSum(Summarizer):
         if not useful:
             raise InputError(
                 f"mlsum found no positives: no source sentence aligns with the {self.positives} "
-                f"of the training topics; give topics whose {self.positives} draw on their documents"
+                f"of the training topics; give {self.positives} that draw on the documents"
             )
         return (
             np.vstack(features([topics[at] for at in useful])),

@@ -1,37 +1,66 @@
 """What makes an extract readable: sentences that stand alone, in an order that follows."""
 
 import re
+from collections.abc import Set
 
 import numpy as np
 
+from evalkit.text.stems import stem
+from evalkit.text.tokens import words
 from summarizers.corpus import Sentence, Topic
 from summarizers.duc.index import Index
 
 _FEWEST_WORDS = 8
-_WHOLE = re.compile(r"[.。।۔][\"'”’)]*$")
+_FEWEST_TOPICAL = 2
+_TOPICAL = 0.4  # of the documents
+_STOP = re.compile(r"[.。।۔][\"'”’)]*$")
 _LEANS_BACK = re.compile(
     r"[^\w$£€]|(?:He|She|They|It|His|Her|Their|Its|I|We|You|Our|My|This|That|These|Those|Such"
-    r"|But|And|Or|So|Yet|However|Also|Still|Then|Nor|Others|Both|Here|Indeed|Thus"
-    r"|Instead|Meanwhile|Moreover|In addition|As a result|For (?:example|instance)|The (?:same|other))\b"
+    r"|But|And|Or|So|Yet|However|Also|Still|Then|Nor|Others|Both|Here|Indeed|Thus|Instead"
+    r"|Meanwhile|Moreover|In addition|As a result|For (?:example|instance)|The (?:same|other))\b"
 )
-_UNNAMED_SPEAKER = re.compile(r"\b(?:he|she|they) (?:said|says|added|adds|noted|told|wrote)\b")
+_DEFINITE = re.compile(
+    r"The ([a-z]+)(?=,| (?:is|are|was|were|has|have|had|will|would|could|also|said|\w+ed|\w+ly) )"
+)
+_QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
+_NOBODY_KNOWN = re.compile(
+    r"\b(?:I|we|us|our|my|me|you|your)\b|\b(?:he|she|they) (?:said|says|added|noted|told|wrote)\b"
+    r"|^.[^A-Z]*, s?he\b"
+)
 _NOT_PROSE = re.compile(r"https?:|www\.|\.\.\.| \. \.|\b[A-Z]{3,} [A-Z]{2,} [A-Z]{3,}\b")
 
 
-def stands_alone(sentence: Sentence) -> bool:
-    """Whether a sentence is a whole statement that needs nothing from the one before it."""
+def stands_alone(sentence: Sentence, topical: Set[str]) -> bool:
+    """Whether a sentence is a whole statement on the topic that needs nothing from the one before.
+
+    `topical` holds the stems that a reader knows from the topic: "The virus" may open a sentence
+    on a virus, where "The men" leaves the reader asking who.
+    """
     text = sentence.text
+    if sentence.length < _FEWEST_WORDS or not _is_whole(text) or _NOT_PROSE.search(text):
+        return False
+    if _LEANS_BACK.match(text) or _NOBODY_KNOWN.search(_QUOTED.sub("", text)):
+        return False
+    definite = _DEFINITE.match(text)
+    if definite and sentence.position and stem(definite[1]) not in topical:
+        return False
+    return len(topical & set(map(stem, words(text)))) >= _FEWEST_TOPICAL
+
+
+def _is_whole(text: str) -> bool:
     return (
-        sentence.length >= _FEWEST_WORDS
-        and not text[0].islower()
-        and _WHOLE.search(text[-6:]) is not None
+        not text[0].islower()
+        and _STOP.search(text[-6:]) is not None
         and text.count('"') % 2 == 0
         and text.count("“") == text.count("”")
         and text.count("(") == text.count(")")
-        and not (
-            _LEANS_BACK.match(text) or _UNNAMED_SPEAKER.search(text) or _NOT_PROSE.search(text)
-        )
     )
+
+
+def topical_stems(index: Index) -> set[str]:
+    """The content stems of the query, and those that many of the documents hold."""
+    known = np.flatnonzero((index.in_query > 0) | (index.spread >= _TOPICAL))
+    return {index.stems[at] for at in known.tolist()}
 
 
 def in_reading_order(sentences: list[Sentence], topic: Topic, index: Index) -> list[Sentence]:

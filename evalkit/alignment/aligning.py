@@ -1,0 +1,102 @@
+"""`align`: read the summaries and the documents, and link them topic by topic."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from evalkit.alignment.links import Summary, annotated_summaries, link
+from evalkit.alignment.matching import THRESHOLD
+from evalkit.alignment.results import Alignment
+from evalkit.alignment.sources import Docs, find_collections
+from evalkit.errors import InputError, counted, notify, some
+from evalkit.names import natural_order
+from evalkit.progress import progress_bar
+from evalkit.readers.campaigns import read_campaign, read_models
+from evalkit.readers.files import list_folder
+from evalkit.readers.sgml import topic_id
+
+
+def align(
+    *,
+    docs: Docs,
+    peers: object = None,
+    models: object = None,
+    layout: str | None = None,
+    threshold: float = THRESHOLD,
+) -> Alignment:
+    """Find the source sentences of each sentence of the peers, the models, or both.
+
+    `docs` is a folder with a folder of documents for each topic, `.scu` files, or
+    `{topic: texts}`. `peers`, `models` and `layout` are as in `score`; the SCUs of `.pan` files
+    are carried over. A source must hold the share `threshold` of a sentence's words, in order.
+    """
+    if not (isinstance(threshold, int | float) and 0 < threshold <= 1):
+        raise InputError(f"the threshold is {threshold!r}: give a share above 0 and at most 1")
+    if peers is None and models is None:
+        raise InputError("there is nothing to align: give peers, models or both")
+    readers = find_collections(docs)
+    summaries: dict[str, dict[str, Summary]] = defaultdict(dict)
+    for topic, summary in _summaries(peers, models, layout, list(readers)):
+        first = summaries[topic].setdefault(summary.system, summary)
+        if first.text.split() != summary.text.split():
+            raise InputError(
+                f"{summary.system} names a peer and a different model of topic {topic}: "
+                "rename one, or align the peers and the models in two runs"
+            )
+    sets = {topic: topic if topic in readers else topic_id(topic) for topic in summaries}
+    topics = natural_order(topic for topic in summaries if sets[topic] in readers)
+    _report_missing(natural_order(summaries.keys() - set(topics)), topics, list(readers))
+
+    links, sources = [], {}
+    with progress_bar(len(topics), "topics") as advance:
+        for topic in topics:
+            sources[topic] = replace(readers[sets[topic]](), topic=topic)
+            links += link(sources[topic], list(summaries[topic].values()), threshold)
+            advance(1)
+    systems = natural_order({system for topic in topics for system in summaries[topic]})
+    topics_of = {name: tuple(t for t in topics if name in summaries[t]) for name in systems}
+    rank = {name: at for at, name in enumerate(systems)}
+    links.sort(key=lambda each: rank[each.system])
+    inputs = (*_paths(docs), *_paths(peers), *_paths(models))
+    return Alignment(tuple(links), sources, topics_of, inputs)
+
+
+def _summaries(
+    peers: object, models: object, layout: str | None, topics: list[str]
+) -> Iterator[tuple[str, Summary]]:
+    if not layout and (paths := _paths(peers)) and all(map(_holds_annotations, paths)):
+        for name, annotated in annotated_summaries(paths).items():
+            yield from ((name, summary) for summary in annotated)
+    elif peers is not None:
+        for topic in read_campaign(peers, None, layout=layout, topics=topics).by_topic():
+            for system, text in zip(topic.systems, topic.peers, strict=True):
+                yield topic.name, Summary(system, text)
+    if models is not None:
+        for topic in read_models(models, layout=layout).by_topic():
+            for at, (author, text) in enumerate(zip(topic.authors, topic.models, strict=True), 1):
+                yield topic.name, Summary(author or f"model-{at}", text)
+
+
+def _paths(given: object) -> list[Path]:
+    if isinstance(given, str | os.PathLike):
+        return [Path(given)]
+    listed = given if isinstance(given, list | tuple) else ()
+    return [Path(item) for item in listed if isinstance(item, os.PathLike)]
+
+
+def _holds_annotations(path: Path) -> bool:
+    is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on a text given as a path)
+    names = [entry.name for entry in list_folder(path)] if is_folder else [path.name]
+    return any(name.lower().endswith(".pan") for name in names)
+
+
+def _report_missing(missing: list[str], found: list[str], documented: list[str]) -> None:
+    if not found:
+        raise InputError(
+            f"the summaries' topics ({some(missing)}) are not the documents' ({some(documented)}): "
+            "name each folder of documents, or each .scu file, after its topic"
+        )
+    if missing:
+        notify(f"left out for lack of documents: {counted(len(missing), 'topic')}, {some(missing)}")

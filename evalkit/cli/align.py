@@ -1,0 +1,83 @@
+"""`evalkit align`."""
+
+from pathlib import Path
+
+import click
+
+from evalkit.cli.common import FORMATS, choose_format, print_table
+
+_TABLE_SUFFIXES = (".csv", ".json", ".md", ".tex", ".txt")
+
+
+@click.command("align")
+@click.option(
+    "--docs",
+    required=True,
+    type=click.Path(exists=True),
+    help="A folder of documents (SGML or text) for each topic, or .scu files.",
+)
+@click.option(
+    "--peers",
+    type=click.Path(exists=True),
+    help="Summaries, as `score` takes them. From .pan files the SCUs are carried over.",
+)
+@click.option(
+    "--models",
+    type=click.Path(exists=True),
+    help="Models, also called references, to align instead of peers or beside them.",
+)
+@click.option("--layout", help="As in `score`, where the names can be read in two ways.")
+@click.option(
+    "--threshold",
+    type=float,
+    default=0.7,
+    show_default=True,
+    help="The share of a sentence's words that its source must hold, in order.",
+)
+@click.option(
+    "--evaluate",
+    is_flag=True,
+    help="Print each system's precision, recall and F against the SCUs marked in .scu files.",
+)
+@click.option("--format", "form", type=click.Choice(FORMATS), help="Write a table, in this form.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(),
+    help="A folder for TOPIC.scu files, or a file for the table (.csv, .json, .md, .tex, .txt).",
+)
+def command(
+    docs: str,
+    peers: str | None,
+    models: str | None,
+    layout: str | None,
+    threshold: float,
+    evaluate: bool,
+    form: str | None,
+    output: str | None,
+) -> None:
+    """Find the source sentences of summary sentences.
+
+    With -o DIR, write a TOPIC.scu for each topic. Otherwise print a table with a row for each
+    summary sentence and source.
+    """
+    from evalkit.alignment.aligning import align
+    from evalkit.alignment.results import EVALUATION_COLUMNS, LINK_COLUMNS
+    from evalkit.report.tables import Table
+
+    folder = None
+    if output is not None and not (evaluate or form or output.lower().endswith(_TABLE_SUFFIXES)):
+        folder = Path(output)
+    if output is not None and Path(output).exists() and Path(output).is_dir() != bool(folder):
+        raise click.UsageError(
+            f"-o {output}: .scu files go in a folder, and a table (--format, --evaluate) in a file"
+        )
+    form = choose_format(form, output, [docs, peers, models])
+    alignment = align(docs=docs, peers=peers, models=models, layout=layout, threshold=threshold)
+    if folder:
+        alignment.write_scu(folder)
+    elif evaluate:
+        print_table(Table(EVALUATION_COLUMNS, alignment.evaluation_rows()), form, output)
+    else:
+        print_table(Table(LINK_COLUMNS, alignment.link_rows()), form, output)
+    click.echo(alignment.describe(), err=True)
