@@ -1,0 +1,93 @@
+"""`evalkit correlate`."""
+
+from typing import Any
+
+import click
+
+from evalkit.cli.common import MACHINE_FORMATS, choose_format, print_table, split_list
+from evalkit.cli.study_options import study_options
+
+
+@click.command("correlate")
+@click.argument("scores", type=click.Path())
+@click.option(
+    "--human",
+    type=click.Path(),
+    multiple=True,
+    required=True,
+    help="Judgments: a table, one of NIST's, or a folder of .label files. May be repeated.",
+)
+@click.option(
+    "--levels",
+    metavar="LIST",
+    help="Of system, summary and pooled. Default: all that the tables allow.",
+)
+@click.option(
+    "--methods",
+    metavar="LIST",
+    default="pearson,spearman,kendall",
+    show_default=True,
+    help="Kendall's is tau-b.",
+)
+@click.option(
+    "--metrics", metavar="LIST", callback=split_list, help="Only these columns of SCORES."
+)
+@click.option("--judgments", metavar="LIST", callback=split_list, help="Only these judgments.")
+@click.option(
+    "--constant-topics",
+    type=click.Choice(["skip", "zero"]),
+    default="skip",
+    show_default=True,
+    help="Leave out a topic on which the metric is constant, or count its correlation as 0.",
+)
+@click.option(
+    "--versus", metavar="METRIC", help="Test each metric's correlations against this one's."
+)
+@click.option(
+    "--swap",
+    type=click.Choice(["both", "systems", "topics"]),
+    help="What the permutation test of --versus swaps. Default: both.",
+)
+@click.option("--predict", is_flag=True, help="Fit a line from one metric to one judgment instead.")
+@study_options
+def command(
+    scores: str,
+    human: tuple[str, ...],
+    metrics: list[str] | None,
+    versus: str | None,
+    swap: str | None,
+    predict: bool,
+    form: str | None,
+    output: str | None,
+    **options: Any,
+) -> None:
+    """Correlate metrics with human judgments.
+
+    SCORES and each --human table have the column system, usually topic, and numeric columns, as
+    from `evalkit score --per-summary`. The system level correlates systems' means; the summary
+    level correlates systems within each topic, and averages; the pooled level takes all summaries.
+    """
+    from evalkit.report.studies import correlation_grid, long_table, tests_table
+    from evalkit.study.contests import contests, with_rival
+    from evalkit.study.correlations import correlations
+    from evalkit.study.pairing import line_up
+    from evalkit.study.plan import Plan
+    from evalkit.study.regression import regression
+
+    if predict and versus is not None:
+        raise click.UsageError("--predict and --versus print different tables: give one")
+    if swap and versus is None:
+        raise click.UsageError("--swap is an option of the test between metrics: add --versus")
+    form = choose_format(form, output, [scores, *human])
+    chosen = {name: options.pop(name) for name in ("judgments", "systems", "exclude", "authors")}
+    plan = Plan(**options)
+    study = line_up(scores, human, metrics=with_rival(metrics, versus), **chosen)
+    if predict:
+        table = long_table(regression(study, None, None).predictions)
+    elif versus is not None:
+        tests = contests(study, plan, versus, swap or "both")
+        table = long_table(tests) if form in MACHINE_FORMATS else tests_table(tests, form)
+    else:
+        found = correlations(study, plan)
+        table = long_table(found) if form in MACHINE_FORMATS else correlation_grid(found, form)
+    print_table(table, form, output)

@@ -1,0 +1,98 @@
+"""The cells of a table of scores, as numbers, ids and marks."""
+
+import contextlib
+import math
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evalkit.errors import InputError, notify
+
+# Names a row for a message: `scores.csv, line 7`.
+Place = Callable[[int], str]
+
+_MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—", "."}
+_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}[,.][0-9]{3}")
+_MARKS = dict.fromkeys(["true", "yes", "y", "t", "1", "1.0"], True) | dict.fromkeys(
+    ["false", "no", "n", "f", "0", "0.0", *_MISSING], False
+)
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None else str(cell).strip()
+
+
+def _number(text: str) -> float | None:
+    if text.lower() in _MISSING:
+        return math.nan
+    try:
+        value = float(text.replace("−", "-").replace(",", ".").removesuffix("%"))
+    except ValueError:
+        return None
+    return value / 100 if text.endswith("%") else value
+
+
+def numbers(
+    name: str, cells: Sequence[Any], place: Place, semicolons: bool = False
+) -> NDArray[np.float64] | None:
+    """A column's numbers, with NaN for missing ones; None for a column of something else."""
+    values = None
+    if isinstance(cells[0], str | float):
+        with contextlib.suppress(ValueError, TypeError, OverflowError):
+            values = np.fromiter(map(float, cells), float, len(cells))
+    if values is None:
+        values = _spelt_numbers(name, list(map(_text, cells)), place, semicolons)
+    if values is not None and np.isinf(values).any():
+        row = int(np.isinf(values).argmax())
+        raise InputError(f"{place(row)}: {name} is infinite; give a number, or leave it empty")
+    return values
+
+
+def _spelt_numbers(
+    name: str, texts: list[str], place: Place, semicolons: bool
+) -> NDArray[np.float64] | None:
+    read = {text: _number(text) for text in dict.fromkeys(texts)}
+    found = [text for text, value in read.items() if value is not None and not math.isnan(value)]
+
+    def refusal(text: str, cause: str) -> InputError:
+        return InputError(f"{place(texts.index(text))}: {name} is {text[:40]!r}, {cause}")
+
+    if words := [text for text, value in read.items() if value is None]:
+        known = set(found)
+        if sum(text in known for text in texts) >= sum(read[text] is None for text in texts):
+            raise refusal(words[0], "not a number; give a number, or leave the cell empty")
+        if found:
+            notify(f"{place(texts.index(words[0]))}: {name} is mostly text, so it is left out")
+        return None
+    commas = [text for text in found if "," in text]
+    if commas and not semicolons and all(map(_GROUPED.fullmatch, commas)):
+        raise refusal(commas[0], "whose comma may mark decimals or thousands; write it without one")
+    points = [text for text in found if "." in text and _GROUPED.fullmatch(text)] if commas else []
+    if points:
+        raise refusal(points[0], f"beside {commas[0]!r}; use one decimal mark, and no other")
+    return np.array([read[text] for text in texts], float)
+
+
+def ids(name: str, cells: Sequence[Any], place: Place) -> list[str]:
+    """A column of systems or topics, as typed."""
+    texts = list(map(_text, cells))
+    if "" in texts:
+        raise InputError(f"{place(texts.index(''))}: no {name}; fill it in, or remove the row")
+    return texts
+
+
+def labels(cells: Sequence[Any]) -> list[str]:
+    """A column of names that may be left empty."""
+    return list(map(_text, cells))
+
+
+def marks(name: str, cells: Sequence[Any], place: Place) -> NDArray[np.bool_]:
+    """A column of true and false."""
+    read = [_MARKS.get(_text(cell).lower()) for cell in cells]
+    if None in read:
+        row = read.index(None)
+        raise InputError(f"{place(row)}: {name} is {cells[row]!r}; give true or false")
+    return np.array(read, bool)

@@ -1,0 +1,105 @@
+"""Which correlations a study takes, and what each one rests on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalkit.errors import InputError, check_choice, counted
+from evalkit.study.pairing import Study
+from evalkit.study.results import check_resampling
+from evalkit.study.stats.arrays import Floats, Mask, system_means, varies
+from evalkit.study.stats.levels import LEVELS, METHODS, Coefficient
+from evalkit.study.tables import Names, listed
+
+CONSTANT_TOPICS = ("skip", "zero")
+UNITS = {
+    "system": ("system", "systems"),
+    "summary": ("topic", "topics"),
+    "pooled": ("summary", "summaries"),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The options of a study. Without `levels`, it takes all that the tables allow."""
+
+    levels: Names | None = None
+    methods: Names = METHODS
+    constant_topics: str = "skip"
+    resamples: int = 1000
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for what, choices in (("level", LEVELS), ("method", METHODS)):
+            if (given := getattr(self, what + "s")) is not None:
+                object.__setattr__(self, what + "s", names := listed(given))
+                for name in names or [""]:
+                    check_choice(what, name, choices)
+        check_choice("way to count constant topics", self.constant_topics, CONSTANT_TOPICS)
+        check_resampling(self.resamples, self.seed)
+
+    def coefficients(self, study: Study, judgment: str) -> list[Coefficient]:
+        levels = self.levels or LEVELS
+        if study.by_system.issuperset(study.judgments) and "system" not in levels:
+            raise InputError(
+                "a table without a topic column gives the system level alone: ask for that level, "
+                "or give a row for each summary (evalkit score --per-summary)"
+            )
+        return [
+            Coefficient(level, method, self.constant_topics == "zero")
+            for level in levels
+            if level == "system" or judgment not in study.by_system
+            for method in self.methods
+        ]
+
+    def remarks(self, study: Study, metric: str, judgment: str) -> Iterable[str]:
+        """What was left out of a metric's correlations with a judgment."""
+        x, y = study.metric_for(metric, judgment), study.judgments[judgment]
+        if unscored := int(np.sum(np.isnan(x) & ~np.isnan(y))):
+            unit = UNITS["system" if judgment in study.by_system else "pooled"]
+            yield f"left out {counted(unscored, *unit)} judged but not scored"
+        if judgment in study.by_system:
+            yield "a table has no topics, so there is the system level alone"
+        elif "summary" in (self.levels or LEVELS):
+            x, y = study.paired(metric, judgment=judgment)
+            if flat := int(np.sum(~varies(y, 0))):
+                yield (
+                    f"the summary level leaves out {counted(flat, 'topic')} where the judgment is "
+                    "constant, or given for one system"
+                )
+            if flat := int(np.sum(varies(y, 0) & ~varies(x, 0))):
+                topics = f"{counted(flat, 'topic')} where the metric is constant"
+                yield (
+                    f"the summary level counts {topics} as 0"
+                    if self.constant_topics == "zero"
+                    else f"the summary level leaves out {topics} (see --constant-topics)"
+                )
+
+
+def usable_topics(x: Floats, y: Floats, coefficient: Coefficient) -> Mask:
+    """The topics that count at the summary level."""
+    return varies(y, 0) & (varies(x, 0) | coefficient.constant_is_zero)
+
+
+def points(scores: Floats, level: str) -> Floats:
+    """The one sample that the system or pooled level correlates."""
+    return system_means(scores) if level == "system" else scores[~np.isnan(scores)]
+
+
+def sample_size(x: Floats, y: Floats, coefficient: Coefficient) -> int:
+    if coefficient.level == "summary":
+        return int(usable_topics(x, y, coefficient).sum())
+    return len(x) if coefficient.level == "system" else int(np.sum(~np.isnan(x)))
+
+
+def why_undefined(x: Floats, y: Floats, level: str) -> str:
+    """The reason that there is no correlation."""
+    if not x.size:
+        return "no correlation, as no summary has both"
+    if level == "summary":
+        return "no summary-level correlation, as one side is constant on every topic"
+    if len(sample := points(y, level)) < 2:
+        return f"no {level}-level correlation, as only one {UNITS[level][0]} has both"
+    side = "metric" if varies(sample, None) else "judgment"
+    return f"no {level}-level correlation, as the {side} is constant"

@@ -1,0 +1,86 @@
+"""What a study finds: rows, and what a reader must know about them."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from evalkit.errors import InputError, notify, some
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Row = TypeVar("Row")
+
+MOST_RESAMPLES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Results(Generic[Row]):
+    """Rows are dataclasses, whose fields before `reason` are the columns of the CSV.
+
+    `method` says how the figures were made; `caveats` say what was left out or is undefined.
+    """
+
+    rows: Sequence[Row]
+    method: Sequence[str]
+    caveats: Sequence[str]
+    signature: str | None
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.method, *self.caveats]
+
+    @property
+    def columns(self) -> list[str]:
+        first: Any = self.rows[0]
+        names = [field.name for field in fields(first)]
+        return names[: names.index("reason")]
+
+    def cells(self) -> list[list[Any]]:
+        columns = self.columns
+        return [[getattr(row, column) for column in columns] for row in self.rows]
+
+    def to_frame(self) -> "DataFrame":
+        """The CSV's columns, with the notes and signature in `attrs`. Caveats become notices."""
+        from pandas import DataFrame
+
+        for caveat in self.caveats:
+            notify(caveat)
+        frame = DataFrame(self.cells(), columns=self.columns)
+        frame.attrs = {"notes": self.notes, "signature": self.signature}
+        return frame
+
+
+def gathered(remarks: Iterable[tuple[str, str]]) -> list[str]:
+    """A sentence for each distinct remark, naming what it was made about."""
+    subjects: dict[str, dict[str, None]] = {}
+    for subject, remark in remarks:
+        if remark:
+            subjects.setdefault(remark, {})[subject] = None
+    return [f"{some(names, 4)}: {remark}." for remark, names in subjects.items()]
+
+
+def about_pairs(remarks: Mapping[tuple[str, str], Iterable[str]]) -> list[str]:
+    """`gathered` remarks on (metric, judgment). One that holds for every metric names none."""
+    made = {pair: list(said) for pair, said in remarks.items()}
+    metrics = {metric for metric, _ in made}
+
+    def subject(metric: str, judgment: str, remark: str) -> str:
+        general = len(metrics) > 1 and all(remark in made[m, judgment] for m in metrics)
+        return judgment if general else f"{metric} × {judgment}"
+
+    return gathered((subject(*pair, r), r) for pair, said in made.items() for r in said)
+
+
+def stars(p: float) -> str:
+    """The significance mark: `**` below 0.01 and `*` below 0.05."""
+    return "" if math.isnan(p) else "*" * ((p < 0.05) + (p < 0.01))
+
+
+def check_resampling(resamples: object, seed: object) -> None:
+    if not isinstance(resamples, Integral) or not 0 <= int(resamples) <= MOST_RESAMPLES:
+        raise InputError(f"resamples is {resamples!r}: give a number from 0 to {MOST_RESAMPLES:,}")
+    if not isinstance(seed, Integral) or int(seed) < 0:
+        raise InputError(f"seed is {seed!r}: give a whole number, 0 or more")
