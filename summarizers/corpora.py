@@ -98,6 +98,8 @@ def _document_folders(path: Path, query: str) -> Iterator[Topic]:
 
 def _bioasq(path: Path) -> Iterator[Topic]:
     for question in read_questions([path]):
+        if question.snippets and not question.body.strip():
+            raise InputError(f'{path}: question {question.id} has no "body": give it its text')
         snippets = [
             Document((snippet.text,), snippet.document, section=snippet.section)
             for snippet in question.snippets

@@ -1,6 +1,7 @@
 """What summarisers work on: a corpus is a sequence of topics, each with its documents."""
 
 import datetime
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +11,8 @@ from typing import Literal
 
 from evalkit.errors import InputError, check_choice, counted
 from evalkit.text.sentences import split_sentences
+
+_CONTROL = re.compile("[\0-\x1f\x7f]")  # a summary with a NUL in it would not be read as text
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,7 @@ def sentences_of(documents: Iterable[Document]) -> tuple[Sentence, ...]:
     for number, document in enumerate(documents):
         first = len(found)
         for paragraph, lines in enumerate(document.paragraphs):
-            for text in split_sentences(" ".join(lines.split())):
+            for text in split_sentences(" ".join(_CONTROL.sub(" ", lines).split())):
                 if any(map(str.isalnum, text)):
                     at = len(found)
                     length = text.count(" ") + 1

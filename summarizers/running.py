@@ -9,6 +9,7 @@ from evalkit.progress import progress_bar
 from evalkit.readers.files import PathLike, list_folder
 from summarizers.corpora import corpus_inputs, read_corpus
 from summarizers.corpus import Corpus
+from summarizers.stages import showing_stages
 from summarizers.storage import load_model, save_model
 from summarizers.summarizer import Summarizer
 from summarizers.systems import make_system, name_of
@@ -22,7 +23,7 @@ def train(
     *,
     output: PathLike | None = None,
     seed: int = 0,
-    progress: bool = False,
+    progress: bool = True,
 ) -> Summarizer:
     """Train a named system, or a copy of an estimator, and save it if `output` is given."""
     estimator = make_system(system, seed)
@@ -31,11 +32,8 @@ def train(
     if output is not None:
         check_not_input(output, corpus_inputs(corpus))
     topics = read_corpus(corpus)
-    with progress_bar(2 * len(topics), "steps", progress) as advance:
-        for topic in topics:
-            advance(bool(topic.sentences))
+    with showing_stages(progress):
         estimator.fit(topics)
-        advance(len(topics))
     if output is not None:
         save_model(estimator, output)
     return estimator
@@ -52,7 +50,7 @@ def summarize(
     max_words: int | None = None,
     max_sentences: int | None = None,
     seed: int = 0,
-    progress: bool = False,
+    progress: bool = True,
 ) -> dict[str, str]:
     """Each topic's summary, a sentence a line. `output` also gets them as `NAME/TOPIC.txt`.
 

@@ -13,6 +13,7 @@ from scipy.linalg.blas import daxpy
 from scipy.sparse import csr_array
 
 from evalkit.arrays import Floats
+from summarizers.stages import stage
 
 KernelRow = Callable[[int], NDArray[np.float32]]
 
@@ -66,27 +67,29 @@ def solve(
         rising[at] = error - (epsilon if after >= 0 else -epsilon) if after < most[at] else -np.inf
         falling[at] = error + (epsilon if after <= 0 else -epsilon) if after > least[at] else np.inf
 
-    while rising[up := int(rising.argmax())] - falling.min() >= tolerance:
-        np.subtract(1, row(up), out=curvatures, dtype=float)
-        np.maximum(curvatures, _LEAST_CURVATURE / 2, out=curvatures)
-        np.subtract(rising[up], falling, out=gains)
-        np.maximum(gains, 0, out=gains)
-        gains *= gains
-        gains /= curvatures
-        down = int(gains.argmax())
-        # The slope changes at 0, so a step stops there too.
-        ceiling = 0 if weights[up] < 0 else most[up]
-        floor = 0 if weights[down] > 0 else least[down]
-        step = min(
-            (rising[up] - falling[down]) / (2 * curvatures[down]),
-            ceiling - weights[up],
-            weights[down] - floor,
-        )
-        change = np.subtract(row(down), row(up), out=gains, dtype=float)
-        daxpy(change, rising, a=step)
-        daxpy(change, falling, a=step)
-        move(up, step, ceiling, rising[up])
-        move(down, -step, floor, falling[down])
+    with stage(len(targets), "steps") as advance:  # it takes about a step a row
+        while rising[up := int(rising.argmax())] - falling.min() >= tolerance:
+            np.subtract(1, row(up), out=curvatures, dtype=float)
+            np.maximum(curvatures, _LEAST_CURVATURE / 2, out=curvatures)
+            np.subtract(rising[up], falling, out=gains)
+            np.maximum(gains, 0, out=gains)
+            gains *= gains
+            gains /= curvatures
+            down = int(gains.argmax())
+            # The slope changes at 0, so a step stops there too.
+            ceiling = 0 if weights[up] < 0 else most[up]
+            floor = 0 if weights[down] > 0 else least[down]
+            step = min(
+                (rising[up] - falling[down]) / (2 * curvatures[down]),
+                ceiling - weights[up],
+                weights[down] - floor,
+            )
+            change = np.subtract(row(down), row(up), out=gains, dtype=float)
+            daxpy(change, rising, a=step)
+            daxpy(change, falling, a=step)
+            move(up, step, ceiling, rising[up])
+            move(down, -step, floor, falling[down])
+            advance(1)
 
     free = (weights != 0) & (least < weights) & (weights < most)
     return weights, float(rising[free].mean() if free.any() else (rising.max() + falling.min()) / 2)

@@ -27,7 +27,7 @@ class Summarizer(BaseEstimator, ABC):  # type: ignore[misc]
         """Each topic's summary. There is at least one topic, and every topic has a sentence."""
 
     def extract(self, topics: Corpus) -> list[list[Sentence]]:
-        """The sentences of each topic's summary, in reading order and within its budget."""
+        """The sentences of each topic's summary, in order and within its budget."""
         self.check_trained()
         filled = [topic for topic in topics if topic.sentences]
         summaries = iter(self._choose(filled) if filled else ())

@@ -1,6 +1,6 @@
 """scikit-learn's support vector machines, fitted faster on sparse rows and kept as plain data."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from sklearn.base import clone, is_classifier
 from evalkit.arrays import Floats
 from evalkit.errors import check_choice
 from summarizers.smo import rbf_rows, solve
+from summarizers.stages import stage
 
 MOST_PRECOMPUTED = 16_000  # training rows: their kernel matrix takes 2 GB
 _BLOCK = 1 << 19  # kernel values at a time, which stay in the processor's cache
@@ -85,8 +86,9 @@ def fit_svm(svm: Any, features: Any, targets: ArrayLike) -> KernelMachine:
     gamma = _scale_gamma(rows) if svm.gamma == "scale" else float(svm.gamma)
     kernel = Kernel(svm.kernel, gamma, svm.degree, float(svm.coef0))
     if issparse(features) and rows.shape[0] <= MOST_PRECOMPUTED:
-        with config_context(assume_finite=True):
-            fitted = clone(svm).set_params(kernel="precomputed").fit(_gram(kernel, rows), targets)
+        with config_context(assume_finite=True), stage(rows.shape[0], "sentences") as advance:
+            gram = _gram(kernel, rows, advance)
+            fitted = clone(svm).set_params(kernel="precomputed").fit(gram, targets)
     elif issparse(features) and kernel.name == "rbf" and not getattr(svm, "class_weight", None):
         return _fit_many_rows(svm, kernel, rows, np.asarray(targets))
     else:
@@ -110,12 +112,13 @@ def _fit_many_rows(svm: Any, kernel: Kernel, rows: csr_array, y: NDArray[Any]) -
     return KernelMachine(kernel, rows[support], weights[support], intercept)
 
 
-def _gram(kernel: Kernel, rows: csr_array) -> Floats:
+def _gram(kernel: Kernel, rows: csr_array, advance: Callable[[int], object]) -> Floats:
     gram = np.empty((rows.shape[0], rows.shape[0]))
     done = 0
     for block in kernel.blocks(rows, rows):
         gram[done : done + len(block)] = block
         done += len(block)
+        advance(len(block))
     if kernel.name == "rbf":
         np.fill_diagonal(gram, 1)  # exactly, as in libsvm
     return gram

@@ -19,6 +19,7 @@ from evalkit.scoring.scores import Scores
 from summarizers.corpora import corpus_inputs, read_corpus
 from summarizers.corpus import Corpus
 from summarizers.running import check_peer_files, notify_empty, summaries_by_topic, write_peers
+from summarizers.stages import showing_stages
 from summarizers.summarizer import Summarizer
 from summarizers.systems import KAUR_SYSTEMS, make_system, name_of
 from summarizers.targets import with_models
@@ -77,7 +78,7 @@ def crossval(
     max_words: int | None = None,
     max_sentences: int | None = None,
     peers: PathLike | None = None,
-    progress: bool = False,
+    progress: bool = True,
     **settings: Any,
 ) -> CrossValidation:
     """Cross-validate systems over a corpus's topics. `settings` go to `evalkit.score`.
@@ -111,13 +112,14 @@ def crossval(
 
 
 def held_out_summaries(
-    topics: Corpus, systems: Systems, *, folds: int = 10, seed: int = 0, progress: bool = False
+    topics: Corpus, systems: Systems, *, folds: int = 10, seed: int = 0, progress: bool = True
 ) -> dict[str, dict[str, str]]:
     """Each system's summary of each topic, from a copy trained on the other folds."""
     estimators, fold_of = _named(systems, seed), assign_folds(topics, folds, seed)
     summaries: dict[str, dict[str, str]] = {name: {} for name in estimators}
     with (
         progress_bar(folds * len(estimators), "folds", progress) as advance,
+        showing_stages(progress),
         warnings.catch_warnings(record=True) as raised,
     ):
         # Folds outermost, so that a system which cannot train on this corpus says so early.

@@ -31,7 +31,7 @@ def difference(scores: Scores, system: str, other: str) -> tuple[str, float]:
 
 
 def thesis() -> Iterator[Table]:
-    result = crossval(DATA / "bioasq", [*KAUR_SYSTEMS, "boosted", "boosted-full"], progress=True)
+    result = crossval(DATA / "bioasq", [*KAUR_SYSTEMS, "boosted", "boosted-full"])
     means = result.scores.means().set_index("system")
     yield Table(
         ["system", "SU4 F1", "sd of folds", "low", "high"],

@@ -59,7 +59,7 @@ def command(
     if scores and output and Path(scores).resolve() == Path(output).resolve():
         raise InputError(f"--scores and -o are both {output}: give two files")
     given = {name: value for name, value in options.items() if value is not None}
-    result = crossval(corpus, progress=True, **given)
+    result = crossval(corpus, **given)
     if scores is not None:
         with replacing(scores) as file:
             write_table(data_table(result.scores, per_summary=True), scores_form, file)

@@ -33,7 +33,7 @@ def command(corpus: str, output: str | None, **options: Any) -> None:
     from evalkit.report.tables import escape
     from summarizers import summarize
 
-    summaries = summarize(corpus, output=output, progress=True, **options)
+    summaries = summarize(corpus, output=output, **options)
     if output is not None:
         click.echo(
             f"Wrote {counted(len(summaries), 'summary', 'summaries')} to {output}.", err=True

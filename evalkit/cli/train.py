@@ -16,5 +16,5 @@ def command(corpus: str, system: str, output: str, seed: int) -> None:
     """Train a reference summariser on CORPUS, for `evalkit summarize --model`."""
     from summarizers import train
 
-    train(corpus, system, output=output, seed=seed, progress=True)
+    train(corpus, system, output=output, seed=seed)
     click.echo(f"Wrote the trained {system} to {output}.", err=True)

@@ -34,8 +34,7 @@ def is_bioasq(path: PathLike) -> bool:
     """Whether a file is meant as BioASQ's, valid or not."""
     if Path(path).suffix.lower() in (".jsonl", ".ndjson"):
         return False
-    text = read_text(path)
-    return text.lstrip().startswith("{") and _QUESTIONS.search(text) is not None
+    return _QUESTIONS.search(read_text(path)) is not None
 
 
 def json_files(folder: PathLike) -> list[Path]:

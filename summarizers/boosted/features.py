@@ -15,6 +15,7 @@ from evalkit.arrays import Floats
 from summarizers.boosted.units import Units, find_units, stems, stop_stems
 from summarizers.corpus import Corpus, Topic
 from summarizers.memo import once_per_topic
+from summarizers.stages import tracked
 
 _TYPES = ("yesno", "factoid", "list", "summary")
 _CUES = [
@@ -46,7 +47,7 @@ class Profile:
 
 @once_per_topic
 def profiles(topics: Corpus) -> list[Profile]:
-    return [_profile(topic) for topic in topics]
+    return [_profile(topic) for topic in tracked(topics, "topics")]
 
 
 def _profile(topic: Topic) -> Profile:

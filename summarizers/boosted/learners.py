@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from evalkit.arrays import Floats, Ints
+from summarizers.stages import stage
 
 _ROWS_AT_A_TIME = 256
 
@@ -82,7 +83,12 @@ def fit_trees(features: Floats, targets: Floats, seed: int) -> Trees:
         subsample=0.5,
         random_state=seed,
     )
-    return trees_of(boosting.fit(features, targets))
+    with stage(boosting.n_estimators, "trees") as advance:
+
+        def grown(*_: object) -> None:
+            advance(1)  # a monitor that returned its result could stop the boosting
+
+        return trees_of(boosting.fit(features, targets, monitor=grown))
 
 
 def fit_ridge(features: Floats, targets: Floats, penalty: float) -> Linear:

@@ -12,6 +12,7 @@ from evalkit.text.stems import stop_words
 from evalkit.text.tokens import words
 from summarizers.corpus import Corpus, Topic
 from summarizers.memo import once_per_topic
+from summarizers.stages import tracked
 
 _DIGITS = 10  # cosines that agree so far are equal
 
@@ -24,7 +25,7 @@ def core_extracts(topics: Corpus) -> list[NDArray[np.bool_]]:
     def stems(text: str) -> Counter[str]:
         return Counter(stem(word) for word in words(text) if word not in stop_words())
 
-    return [_core([*map(stems, _texts(topic))]) for topic in topics]
+    return [_core([*map(stems, _texts(topic))]) for topic in tracked(topics, "topics")]
 
 
 def _texts(topic: Topic) -> list[str]:

@@ -61,7 +61,7 @@ def marcu(topic):
     return [at in kept for at in range(len(bags) - 1)]
 
 
-def examples(system, topics, targets_of):
+def examples(system, topics, targets_of, core_of):
     """The rows that a system trains on, and what it is to predict for each."""
     by_topic = [np.array(targets_of(topic)) for topic in topics]
     targets = np.concatenate(by_topic)
@@ -73,7 +73,7 @@ def examples(system, topics, targets_of):
         pairs = zip(by_topic, best, strict=True)
         y = np.array([at in top for own, top in pairs for at in range(len(own))])
     elif system == "svc-marcu":
-        y = np.concatenate([marcu(topic) for topic in topics])
+        y = np.concatenate([core_of(topic) for topic in topics])
     elif system == "svc-ouyang":
         y, rows = targets > 0.7, rows[(targets > 0.7) | (targets < 0.3)]
     else:
@@ -89,7 +89,7 @@ def plain_targets(topic):
     return [su4_f(text, topic.models.values()) for text in texts(topic)]
 
 
-def plain_summaries(system, training, test, targets_of=plain_targets):
+def plain_summaries(system, training, test, targets_of=plain_targets, core_of=marcu):
     """Each test topic's summary from scikit-learn as it comes."""
     tfidf = TfidfVectorizer().fit([text for topic in training for text in texts(topic)])
 
@@ -100,7 +100,7 @@ def plain_summaries(system, training, test, targets_of=plain_targets):
         cosines = cosine_similarity(vectors, queries)[np.arange(len(owners)), owners]
         return hstack([vectors, cosines[:, None]], format="csr")
 
-    rows, y = examples(system, training, targets_of)
+    rows, y = examples(system, training, targets_of, core_of)
     svm = (SVR() if system.startswith("svr") else SVC()).fit(features(training)[rows], y)
     scores = iter(getattr(svm, "decision_function", svm.predict)(features(test)))
     summaries = []

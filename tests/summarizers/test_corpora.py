@@ -26,6 +26,12 @@ def test_bioasq(fixtures):
     assert list(second.models) == ["1", "2"]
 
 
+def test_a_question_needs_its_body(tmp_path):
+    path = lines(tmp_path / "q.json", {"questions": [{"id": "a", "snippets": [{"text": "So."}]}]})
+    with pytest.raises(InputError, match='question a has no "body"'):
+        read_corpus(path)
+
+
 def test_json_lines(fixtures):
     ferry, clock = read_corpus(fixtures / "corpus.jsonl", max_words=20)
     assert (ferry.documents[1].name, ferry.documents[1].date.day) == ("courier", 10)
@@ -33,10 +39,10 @@ def test_json_lines(fixtures):
 
 
 def test_one_text_in_place_of_a_list(tmp_path):
-    record = {"topic": 7, "query": None, "documents": "Owls hunt. ... ", "models": "Owls."}
+    record = {"topic": 7, "query": None, "documents": "Owls\0hunt.\n\n...", "models": "Owls."}
     (topic,) = read_corpus(lines(tmp_path / "c.jsonl", record))
     assert (topic.name, topic.query, topic.models) == ("7", "", {"1": "Owls."})
-    assert len(topic.documents) == 1
+    assert [sentence.text for sentence in topic.sentences] == ["Owls hunt."]
 
 
 def test_a_folder_of_text(fixtures):
