@@ -1,6 +1,6 @@
 """Which source sentences a summary sentence was taken from."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -50,9 +50,10 @@ def match_sentences(
         if len(words) < _FEWEST_VERBATIM:
             return []
         # Words shared in any order bound those shared in order, and rule out nearly every source.
-        bound = np.bincount(
-            np.concatenate([holders[word] for word in words]), minlength=len(sources)
-        )
+        counts = Counter(words)
+        held = [holders[word] for word in counts]
+        times = np.repeat(list(counts.values()), list(map(len, held)))
+        bound = np.bincount(np.concatenate(held), times, len(sources))
         likely = np.flatnonzero((bound >= threshold * len(words) - 1e-9) | (bound >= embedded))
         return _choose(words, {at: texts[at] for at in likely.tolist()}, threshold)
 
@@ -83,16 +84,14 @@ def _choose(
     is_phrase = len(words) < _PHRASE_WORDS and all(m.coverage < _PHRASE_SHARE for m in best)
     if is_phrase and len({sources[match.source] for match in best}) > 1:
         best = []  # a phrase that fits several sentences was taken from no one of them
-    chosen = [
-        match
-        for match in ranked
-        if (match in best and match.coverage >= _NEAR_COPY * best[0].coverage)
-        or min(match.score, match.coverage) >= max(threshold, _NEAR_COPY)
-    ]
+    tightest = {match for match in best if match.coverage >= _NEAR_COPY * best[0].coverage}
+    copies = {m for m in ranked if min(m.score, m.coverage) >= max(threshold, _NEAR_COPY)}
+    taken = tightest | copies
+    chosen = [match for match in ranked if match in taken]
     # A sentence may join several sources, if each brings words that the others do not.
     for match in ranked:
         source = sources[match.source]
-        if match not in chosen and match.coverage >= _EMBEDDED and len(source) >= _FEWEST_WORDS:
+        if match not in taken and match.coverage >= _EMBEDDED and len(source) >= _FEWEST_WORDS:
             others = [sources[other.source] for other in chosen]
             if all(n <= len(source) / 2 for n in _shared_in_order(source, others)):
                 chosen.append(match)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from evalkit.errors import InputError
 from evalkit.names import natural_key
+from evalkit.readers.filenames import is_about_the_folder
 from evalkit.readers.files import PathLike, list_folder, read_text
 from evalkit.readers.sgml import Article, is_sgml, parse_articles, topic_id
 
@@ -44,6 +45,8 @@ def read_articles(folder: PathLike) -> list[Article]:
     for entry in sorted(list_folder(folder), key=lambda entry: natural_key(entry.name)):
         if entry.is_dir():
             raise InputError(f"{entry.path} is a folder among documents: move its files up")
+        if is_about_the_folder(entry.name):
+            continue
         text = read_text(entry.path)
         if is_sgml(text):
             articles += parse_articles(text, entry.path)

@@ -42,7 +42,7 @@ _CONTROL = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
 _STORY_TAGS = ("x-lp", "x-leadpara", "x-text")
 _ASIDE_TAGS = ("x-annotation", "x-table", "x-f", "x-fig", "x-graphic", "x-dateline", "x-headline")
 _ENTITY = re.compile(r"&[A-Za-z][A-Za-z0-9]+;")
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n(?=\t| {2}| ?&HT;)|&Q[LC];")
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n(?=\t| {2}| ?&HT;)|&Q[LC];|(?<=[.!?\"']);\s{2,}")
 _WIRE_DASH = re.compile(r"(?<!\S)_(?!\S)")
 _DATES_IN_NAMES = (
     (re.compile(r"[A-Za-z_]+((?:19|20)[0-9]{6})\.[0-9]"), "%Y%m%d"),

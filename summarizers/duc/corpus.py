@@ -35,7 +35,7 @@ def read_duc(path: PathLike) -> list[Topic]:
         statement = statements.get(name) or statements.get(series)
         if statement is None:
             raise InputError(f"{sets[name]} is topic {name}, which topics.sgml lacks: add it there")
-        documents = tuple(map(_document, read_articles(sets[name])))
+        documents = tuple(map(as_document, read_articles(sets[name])))
         topics.append(
             Topic(
                 name,
@@ -56,7 +56,8 @@ def read_duc(path: PathLike) -> list[Topic]:
     return topics
 
 
-def _document(article: Article) -> Document:
+def as_document(article: Article) -> Document:
+    """An article without its datelines and notes, which have no place in a summary."""
     return Document(tuple(story(article.paragraphs)), article.name, article.published)
 
 

@@ -60,6 +60,12 @@ TWO = ("Owls hunt at night.", "Mice hide by day.")
             "FBIS3-1",
             date(1994, 3, 7),
         ),
+        (  # the San Jose Mercury News
+            "<DOC><DOCNO>SJMN91-1</DOCNO><LEADPARA>Owls hunt at night.;    Mice hide by day."
+            "</LEADPARA><PUBDATE> 910102 </PUBDATE></DOC>",
+            "SJMN91-1",
+            date(1991, 1, 2),
+        ),
         ("<DOC><TEXT>Owls hunt at night.\n\nMice hide by day.", "file", None),
     ],
 )
