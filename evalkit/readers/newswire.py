@@ -19,7 +19,7 @@ _SIGN_OFF = re.compile(r"(?<=[.!?\")]) (?:\([\w/-]{1,12}\)|nn|Enditem)$")
 _NOTE = re.compile(
     r"[(\[][^()]*(?:\([^()]*\)[^()]*)*[)\]]\.?$"  # a whole paragraph in brackets
     r"|\(NYT[0-9]+\)|On the Net:|nn$|X+ END OF STORY"
-    r"|(?:ATTENTION )?EDITORS?(?i:'s note)?(?::| -)|Eds?:"
+    r"|(?:ATTENTION )?EDITORS?(?i:'s note)?(?::| -)|E[Dd][Ss]?:"
     r"|(?i:for use by|story filed by|distributed by) [^.]*$|NYT-[0-9]|.{0,80}\bTel: "
     r"|By [A-Z][A-Z. '-]+(?:\(.*\))?$|[\W_]*$"
 )

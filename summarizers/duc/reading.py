@@ -17,7 +17,8 @@ _STOP = re.compile(r"[.。।۔][\"'”’)]*$")
 _LEANS_BACK = re.compile(
     r"[^\w$£€]|(?:He|She|They|It|His|Her|Their|Its|I|We|You|Our|My|This|That|These|Those|Such"
     r"|But|And|Or|So|Yet|However|Also|Still|Then|Nor|Others|Both|Here|Indeed|Thus|Instead"
-    r"|Meanwhile|Moreover|In addition|As a result|For (?:example|instance)|The (?:same|other))\b"
+    r"|Meanwhile|Moreover|Another|In addition|As a result|For (?:example|instance)"
+    r"|The (?:same|other))\b"
 )
 _DEFINITE = re.compile(
     r"The ([a-z]+)(?=,| (?:is|are|was|were|has|have|had|will|would|could|also|said|\w+ed|\w+ly) )"
@@ -25,9 +26,12 @@ _DEFINITE = re.compile(
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
 _NOBODY_KNOWN = re.compile(
     r"\b(?:I|we|us|our|my|me|you|your)\b|\b(?:he|she|they) (?:said|says|added|noted|told|wrote)\b"
-    r"|^.[^A-Z]*, s?he\b"
+    r"|^(?:.[^A-Z]*|(?:As|At|For|In|On|With) [^,]*), s?he\b"
 )
-_NOT_PROSE = re.compile(r"https?:|www\.|\.\.\.| \. \.|\b[A-Z]{3,} [A-Z]{2,} [A-Z]{3,}\b")
+_NOT_PROSE = re.compile(
+    r"https?:|www\.|[0-9]{3}-[0-9]{3}-[0-9]{4}|\.\.\.| \. \."  # addresses and leaders
+    r"|\b[A-Z]{3,} [A-Z]{2,} [A-Z]{3,}\b|^[A-Z][A-Z ]+s?:|^\w+\.? [0-9, ]+(?:--|:)"  # headings
+)
 
 
 def stands_alone(sentence: Sentence, topical: Set[str]) -> bool:

@@ -145,6 +145,9 @@ def test_the_search_comes_near_the_optimum():
         ('Barn owls hunt voles over the meadows at night."', False),
         ("Barn owls hunt voles over the meadows at night", False),
         ("There has been some progress in the past few months.", False),
+        ("As the warden of Elk River, he counts owls and voles.", False),
+        ("Send questions on owls and voles to the desk at 555-555-0100.", False),
+        ("May 2 -- Barn owls hunt voles over the meadows.", False),
         ("Owls hunt voles.", False),
     ],
 )
