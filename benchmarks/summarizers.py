@@ -1,5 +1,6 @@
 """Kaur's SVMs beside plain scikit-learn, and the summarisers' commands and calls."""
 
+import runpy
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,7 +12,9 @@ from summarizers.kaur.marcu import core_extracts
 from summarizers.systems import KAUR_SYSTEMS
 from summarizers.targets import sentence_targets
 from summarizers.validation import assign_folds
-from tests.summarizers.reference import plain_summaries
+
+# By path, since an installed package may have taken the name `tests`.
+plain_summaries = runpy.run_path(str(ROOT / "tests/summarizers/reference.py"))["plain_summaries"]
 
 BIOASQ = DATA / "bioasq"
 PLAIN = "plain scikit-learn"

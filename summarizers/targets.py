@@ -1,5 +1,7 @@
 """What systems learn from: each sentence's ROUGE-SU4 F1 against its topic's models."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from evalkit.arrays import Floats, portions
@@ -13,10 +15,9 @@ from evalkit.scoring.doubts import is_wordless
 from evalkit.text.analysis import Analysis
 from summarizers.corpus import Corpus, Topic
 from summarizers.memo import once_per_topic
-from summarizers.selection import split_by_topic
 
 _SU4 = Metric("su", gap=4)
-_SENTENCES_AT_A_TIME = 50_000
+_CHARACTERS_AT_A_TIME = 4_000_000
 
 
 def usable_models(topic: Topic) -> list[str]:
@@ -43,25 +44,26 @@ def training_topics(topics: Corpus) -> list[Topic]:
 @once_per_topic
 def sentence_targets(topics: Corpus) -> list[Floats]:
     """For each topic, what `evalkit score` gives each of its sentences as `rouge-su4-f`."""
+    return su4_scores(topics, [[each.text for each in topic.sentences] for topic in topics])
+
+
+def su4_scores(topics: Corpus, peers: Sequence[Sequence[str]]) -> list[Floats]:
+    """The SU4 F1 of some texts for each topic, against its models."""
     if bare := [topic.name for topic in topics if not usable_models(topic)]:
         raise InputError(
             f"sentences cannot be scored for {counted(len(bare), 'topic')} without a model "
             f"({some(bare)}): give the models, or use a system that needs none"
         )
-    sizes = np.array([len(topic.sentences) for topic in topics])
-    return [own for part in portions(sizes, _SENTENCES_AT_A_TIME) for own in _scores(topics[part])]
+    sizes = np.array([sum(map(len, texts)) for texts in peers], np.int64)
+    parts = portions(sizes, _CHARACTERS_AT_A_TIME)
+    return [own for part in parts for own in _score_batch(topics[part], peers[part])]
 
 
-def _scores(topics: Corpus) -> list[Floats]:
-    texts = [
-        text
-        for topic in topics
-        for text in (*usable_models(topic), *(sentence.text for sentence in topic.sentences))
-    ]
-    pairs = pair_up(
-        np.array([len(usable_models(topic)) for topic in topics]),
-        np.array([len(topic.sentences) for topic in topics]),
-    )
+def _score_batch(topics: Corpus, peers: Sequence[Sequence[str]]) -> list[Floats]:
+    models = [*map(usable_models, topics)]
+    texts = [text for sides in zip(models, peers, strict=True) for side in sides for text in side]
+    sizes = np.array([*map(len, peers)])
+    pairs = pair_up(np.array([*map(len, models)]), sizes)
     try:
         (counts,), _ = count(texts, pairs, [_SU4], Analysis())
     except TextError as error:
@@ -69,4 +71,5 @@ def _scores(topics: Corpus) -> list[Floats]:
     hits, model_total, peer_total = (
         np.bincount(pairs.peer, part, len(texts))[~pairs.is_model] for part in counts
     )
-    return split_by_topic(measures((hits, model_total, peer_total))[2], topics)
+    scores: Floats = measures((hits, model_total, peer_total))[2]
+    return np.split(scores, sizes.cumsum()[:-1])

@@ -57,9 +57,12 @@ def test_random_depends_on_the_seed_and_not_on_other_topics(fixtures):
     assert Random().predict(topics) != Random(seed=1).predict(topics)
 
 
-def test_oracle():
-    topic = replace(TOPIC, budget=Budget(2, "sentences"), models={"A": "One two."})
-    assert Oracle().predict([topic]) == ["One two.\nOne two three."]
+def test_oracle_scores_the_whole_summary():
+    texts = ("Owls hunt mice at night.", "Owls hunt mice at night!", "Bats fly.", "Rain fell.")
+    model = {"A": "Owls hunt mice at night. Bats fly."}
+    topic = Topic("t", "", (Document(texts),), Budget(2, "sentences"), models=model)
+    tight = replace(topic, budget=Budget(4, "words"))
+    assert [*map(indexes, Oracle().extract([topic, tight]))] == [[0, 2], [2, 3]]
     with pytest.raises(InputError, match="without a model"):
         Oracle().predict([TOPIC])
 
