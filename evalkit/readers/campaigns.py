@@ -164,13 +164,15 @@ def join(peers: Listing, models: Listing | None) -> Campaign:
     theirs = _summaries(models, ranks := _ranks(models.topics, topics), "models")
     counts = theirs.counts(len(topics))
     if not counts.all():
-        _refuse_unmatched([topics[at] for at in np.flatnonzero(counts == 0)], peers, models)
+        _refuse_unmatched(
+            [topics[at] for at in np.flatnonzero(counts == 0).tolist()], peers, models
+        )
     if counts.max() > MOST_MODELS:
         raise InputError(
-            f"topic {topics[counts.argmax()]} has {counts.max():,} models in {models.source}, "
+            f"topic {topics[int(counts.argmax())]} has {counts.max():,} models in {models.source}, "
             f"past the limit of {MOST_MODELS:,}: check that each model names its own topic"
         )
-    if unused := [models.topics[at] for at in np.flatnonzero(ranks < 0)]:
+    if unused := [models.topics[at] for at in np.flatnonzero(ranks < 0).tolist()]:
         notify(f"no peer is given for {counted(len(unused), 'topic')} with models: {some(unused)}")
     return Campaign(topics, ours, theirs)
 

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 from pathlib import Path
-
-from bs4.dammit import EncodingDetector, UnicodeDammit
+from types import ModuleType
 
 from evalkit.errors import InputError
 
@@ -15,13 +16,28 @@ _BLOCK = 1 << 22
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "icon\r"}
 
 
+@cache
+def _dammit() -> ModuleType:
+    """Loaded with the first file: it takes longer than scoring a thousand texts in memory."""
+    import logging
+
+    logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `decode` says it better
+    return import_module("bs4.dammit")
+
+
+def _marked_encoding(raw: bytes) -> str | None:
+    encoding: str | None = _dammit().EncodingDetector.strip_byte_order_mark(raw[:4])[1]
+    return encoding
+
+
 def decode(raw: bytes, source: PathLike) -> str:
     """The text of UTF-8, Windows-1252 or marked UTF-16 bytes, with `\\n` for every line end."""
-    marked = EncodingDetector.strip_byte_order_mark(raw)[1]
+    marked = _marked_encoding(raw)
     encodings = [marked] if marked else ["utf-8", "windows-1252"]
-    decoded = UnicodeDammit(raw, known_definite_encodings=encodings)
-    text = decoded.unicode_markup or ""
-    if "\0" in text or (text and decoded.original_encoding not in encodings):
+    decoded = _dammit().UnicodeDammit(raw, known_definite_encodings=encodings)
+    text: str = decoded.unicode_markup or ""
+    guessed = decoded.contains_replacement_characters or decoded.original_encoding not in encodings
+    if "\0" in text or (text and guessed):
         raise InputError(f"{source} is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
     if "\r" in text:
         # A lone CR ends lines only in a file that knows no other line end.
@@ -51,7 +67,7 @@ def read_lines(path: PathLike) -> Iterator[str]:
     with _reading(path), Path(path).open("rb") as file:
         while block := file.read(_BLOCK):
             # In UTF-16 the byte of `\n` may be half of another character, so it is read whole.
-            wide = EncodingDetector.strip_byte_order_mark(block[:4])[1] not in (None, "utf-8")
+            wide = _marked_encoding(block) not in (None, "utf-8")
             if text := decode(block + (file.read() if wide else file.readline()), path):
                 yield from text.removesuffix("\n").split("\n")
 

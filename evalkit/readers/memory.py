@@ -70,8 +70,12 @@ def peers_in_memory(peers: object) -> Listing:
                 "{system: {topic: text}}"
             )
     by_topic = [isinstance(given, Mapping) for _, given in places.values()]
-    if not all(by_topic):
+    if by_topic and not any(by_topic):
         return _lists(places)
+    if not all(by_topic):
+        raise InputError(
+            "peers mixes forms: give every system a list, or every system a dictionary"
+        )
     rows = (
         (system, _id(topic, place), check_text(text, here := f"{place}[{topic!r}]"), here)
         for system, (place, given) in places.items()

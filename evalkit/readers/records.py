@@ -18,6 +18,8 @@ SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
 _DELIMITERS = ",\t;|"
 _HEADER_WITHIN = 30  # lines
 _LONGEST_CELL = 1 << 26
+# Many TSV files are written without quoting, and then a text may just start with a quotation.
+_QUOTATION = re.compile(r'(?<![^\t])"(?:[^"\t]|"")*+"[^\t]+')
 
 
 class JsonNumber(str):
@@ -80,10 +82,11 @@ def _json_items(
     except InputError:
         opening = None
     one_a_line = isinstance(opening, dict) and not isinstance(opening.get("rows"), list)
-    if one_a_line or Path(path).suffix.lower() in (".jsonl", ".ndjson") and first[0] == "{":
+    if one_a_line or (Path(path).suffix.lower() in (".jsonl", ".ndjson") and first[0] == "{"):
         numbered = ((at, line) for at, line in enumerate(lines, 1) if line.strip())
         return ((f"line {at}", parse_json(line, path, at)) for at, line in numbered), {}
-    whole, about = parse_json("\n".join(lines), path), {}
+    whole = parse_json("\n".join(lines), path)
+    about: dict[str, Any] = {}
     if isinstance(whole, dict):
         about = whole if isinstance(whole.get("rows"), list) else {"rows": [whole]}
         whole = about.pop("rows")
@@ -148,19 +151,28 @@ def _table_rows(
     path: PathLike, lines: Iterator[str], skipped: int, delimiter: str, known: Mapping[str, str]
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    width = done = 0
+
+    def feed() -> Iterator[str]:
+        for at, line in enumerate(lines):
+            if delimiter == "\t" and at == done and line.count("\t") == width - 1:
+                line = _QUOTATION.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', line)
+            yield line + "\n"
+
     # Strict, or a quote left open would swallow the rows after it without a word.
-    reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
+    reader = csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True)
     place = f"line {skipped + 1}"
     try:
         header = next(reader)
         names = _respell(list(map(unguard_cell, header)), known, f"{path}, {place}")
         width = max((at for at, name in enumerate(names, 1) if name), default=0)
         while True:
-            place = f"line {skipped + reader.line_num + 1}"
+            done = reader.line_num
+            place = f"line {skipped + done + 1}"
             if (cells := next(reader, None)) is None:
                 return
+            if delimiter == "\t" and any("\n" in cell and "\t" in cell for cell in cells):
+                raise csv.Error("a quote that opens here takes in the rows after it")
             if cells == header or not any(map(str.strip, cells)):
                 continue
             if len(cells) < width or any(map(str.strip, cells[len(names) :])):

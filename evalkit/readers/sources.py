@@ -134,7 +134,7 @@ def read_summary_lines(source: Source) -> Listing:
     lengths = [0] * len(source.files)
 
     def lines(at: int, path: str) -> Iterator[str]:
-        for lengths[at], line in enumerate(read_lines(path), 1):  # noqa: B007
+        for lengths[at], line in enumerate(read_lines(path), 1):
             yield line
 
     texts = Texts.gather(chain.from_iterable(map(lines, range(len(lengths)), source.files)))

@@ -17,6 +17,7 @@ def read_xml(path: PathLike) -> etree._Element:
     except etree.XMLSyntaxError as error:
         raise InputError(f"{path} is not well-formed XML: {error.msg}; mend that place") from error
     dtd = root.getroottree().docinfo.internalDTD
-    if (dtd is not None and dtd.entities()) or next(root.iter(etree.Entity), None) is not None:  # type: ignore[attr-defined,call-overload]
+    declares = dtd is not None and dtd.entities()  # type: ignore[union-attr]
+    if declares or next(root.iter(etree.Entity), None) is not None:
         raise InputError(f"{path} uses XML entities, which are never expanded: write them out")
     return root

@@ -29,7 +29,7 @@ def _ranked(scores: Scores, measure: str) -> tuple[list[int], list[int]]:
     """The systems, and apart from them the human writers, best first."""
     means = scores.intervals[scores.measures.index(measure), :, 0].tolist()
     order = sorted(range(len(means)), key=lambda at: (math.isnan(means[at]), -_tidy(means[at])))
-    is_author = scores.is_author.any(axis=1)
+    is_author = scores.authors
     return [at for at in order if not is_author[at]], [at for at in order if is_author[at]]
 
 

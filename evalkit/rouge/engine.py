@@ -35,7 +35,7 @@ def count(
     plain = [metric for metric in metrics if metric not in counts]
     by_sentence = [metric for metric in plain if metric.needs_sentences]
     if by_sentence and analysis.cuts_sentences_alone:
-        tokens, walked = _both_cuts(texts, analysis)
+        tokens, walked = both_cuts(texts, analysis)
         check_sizes(walked, pairs, by_sentence)
         overlap = Overlap(walked, pairs)
         counts |= {metric: _count_marks(overlap, metric, tokens) for metric in by_sentence}
@@ -70,7 +70,7 @@ def _count_units(overlap: Overlap, metric: Metric) -> Counts:
 
 
 def _count_marks(overlap: Overlap, metric: Metric, cut: Tokens) -> Counts:
-    """ROUGE-L and ROUGE-W. `cut` is the overlap's own tokens, except under `_both_cuts`."""
+    """ROUGE-L and ROUGE-W. `cut` is the overlap's own tokens, except under `both_cuts`."""
     pairs = overlap.pairs
     pair, position, is_hit = marked_words(overlap, metric, cut)
     if metric.kind == "l":
@@ -106,7 +106,7 @@ def marked_words(overlap: Overlap, metric: Metric, cut: Tokens) -> tuple[Ints, I
     return marked // max(cut.size, 1), position, is_hit
 
 
-def _both_cuts(texts: Sequence[str], analysis: Analysis) -> tuple[Tokens, Tokens]:
+def both_cuts(texts: Sequence[str], analysis: Analysis) -> tuple[Tokens, Tokens]:
     """The texts cut properly, and cut as ROUGE-1.5.5 does for its LCS, with one vocabulary."""
     prepared = [prepare(text, analysis, alone) for alone in (False, True) for text in texts]
     both = tokenize_prepared(prepared, analysis)

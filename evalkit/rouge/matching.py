@@ -1,7 +1,6 @@
 """Clipped matching of units (words, n-grams, skip-bigrams) for all pairs, by one sort."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -65,40 +64,18 @@ def _cross(first: Ints, middle: Ints, end: Ints) -> tuple[Ints, Ints]:
     return ranges(np.repeat(first, peers), models), np.repeat(ranges(middle, peers), models)
 
 
-@dataclass(frozen=True)
 class Overlap:
     """The words that a topic's models and peers share. Only these can be part of any hit."""
 
-    tokens: Tokens
-    pairs: Pairs
-
-    @cached_property
-    def text(self) -> Ints:
-        """The text of each token."""
-        return owners(self.tokens.lengths)
-
-    @cached_property
-    def words(self) -> Matches:
-        kinds = np.repeat(self.pairs.topic * self.tokens.size, self.tokens.lengths)
-        kinds += self.tokens.ids
-        return match(kinds, self.text, self.pairs)
-
-    @cached_property
-    def slot(self) -> Ints:
-        """For each token, a number for its word in its topic if that is shared, or else -1."""
-        return self.words.shared_kinds()
-
-    @cached_property
-    def slot_starts(self) -> Ints:
-        """Slots are numbered a topic at a time, from these on."""
-        topics = self.pairs.topic[self.text[self.words.order[self.words.kind_starts]]]
-        return offsets(np.bincount(topics, minlength=self.pairs.topic[-1] + 1))
-
-    @property
-    def slots(self) -> int:
-        return len(self.words.kind_starts)
-
-    @cached_property
-    def shared(self) -> Ints:
-        """The positions of the tokens that have a slot."""
-        return np.flatnonzero(self.slot >= 0)
+    def __init__(self, tokens: Tokens, pairs: Pairs) -> None:
+        self.tokens, self.pairs = tokens, pairs
+        self.text = owners(tokens.lengths)  # of each token
+        kinds = np.repeat(pairs.topic * tokens.size, tokens.lengths)
+        kinds += tokens.ids
+        self.words = words = match(kinds, self.text, pairs)
+        # A slot is a shared word of one topic. They are numbered a topic at a time.
+        self.slots = len(words.kind_starts)
+        self.slot = words.shared_kinds()  # of each token, or -1
+        self.shared = np.flatnonzero(self.slot >= 0)  # the positions of the tokens that have one
+        topics = pairs.topic[self.text[words.order[words.kind_starts]]]
+        self.slot_starts = offsets(np.bincount(topics, minlength=pairs.topic[-1] + 1))

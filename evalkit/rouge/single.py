@@ -100,7 +100,8 @@ class Model:
         full = 0
         for sentence in reversed(self.sentences):
             full = (full << (len(sentence) + 1)) | ((1 << len(sentence)) - 1)
-        shifts, within = [], full & (full >> 1)
+        shifts: list[tuple[int, int]] = []
+        within = full & (full >> 1)
         while within:
             shifts.append((shift := 1 << len(shifts), within))
             within &= within >> shift
@@ -114,7 +115,8 @@ class Model:
                 bits |= (bits >> shift) & within
             return bits
 
-        marks, shared = 0, []
+        marks = 0
+        shared: list[int] = []
         for sentence in peer:
             masks = list(map(table.get, sentence, repeat(0)))
             # A run of unshared words steers the trace-back no more than its first does.

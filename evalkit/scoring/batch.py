@@ -1,7 +1,7 @@
 """`evalkit.score`: read a campaign, score it in chunks, and gather the results."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -10,9 +10,10 @@ from evalkit.campaign import Campaign
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.progress import progress_bar
 from evalkit.readers.campaigns import read_campaign
-from evalkit.scoring.chunks import Scored, plan_chunks, score_chunk
+from evalkit.scoring.chunks import plan_chunks, score_chunk
 from evalkit.scoring.doubts import notify_doubts
 from evalkit.scoring.metrics import rouge_metrics
+from evalkit.scoring.parallel import core_count, spread
 from evalkit.scoring.scores import Scores
 from evalkit.scoring.settings import Options, Settings, check_whole
 from evalkit.scoring.signature import resolve, signature_of
@@ -35,7 +36,7 @@ def score(
     topic_field: str | None = None,
     system_field: str | None = None,
     text_field: str | None = None,
-    jobs: int = 1,
+    jobs: int | None = None,
     progress: bool = True,
     **options: Unpack[Options],
 ) -> Scores:
@@ -49,7 +50,8 @@ def score(
         layout: `duc`, `folders`, `single`, `lines` or `records`, where the names leave a doubt.
         topic_field, system_field, text_field: Other names for the fields of records. These and
             `layout` take `"A,B"` where the peers and the models differ.
-        jobs: Processes to spread the work over; -1 for one on each core.
+        jobs: Processes to spread the work over; -1 for one on each core. By default the work
+            stays in this process, on two threads. The results are the same.
         progress: Whether a long run shows a bar, on a terminal.
         metrics: Such as `["rouge-2", "rouge-su4"]`. Default: ROUGE-1, 2, L and SU4.
         profile: `default`, `rouge155` or `rouge-score`. It sets the options that are not given:
@@ -61,7 +63,7 @@ def score(
     Raises:
         InputError: With the file or item, the cause and the cure.
     """
-    check_whole("jobs", 1 if jobs == -1 else jobs, 1, 4096)
+    check_whole("jobs", 1 if jobs in (None, -1) else jobs, 1, 4096)
     if models is None and pyramids in (None, "auto"):
         raise InputError("there is nothing to score against: give --models")
     settings = resolve(options, pyramids_kind(pyramids), has_models=models is not None)
@@ -94,7 +96,7 @@ def score_campaign(
     campaign: Campaign,
     settings: Settings,
     pyramids: "Mapping[str, Pyramid] | None" = None,
-    jobs: int = 1,
+    jobs: int | None = None,
     progress: bool = False,
 ) -> Scores:
     if pyramids is not None:
@@ -105,16 +107,20 @@ def score_campaign(
     has_summary, is_author = np.zeros(shape, bool), np.zeros(shape, bool)
     has_summary[peers.name, peers.topic] = True
     doubts = []
+    chunks = map(campaign.part, plan)
+    tasks = ((chunk, settings, _for_topics(pyramids, chunk.topics)) for chunk in chunks)
+    # Threads gain only on NumPy's share of the work, which is small for pyramids.
+    jobs = jobs or (1 if len(plan) == 1 or settings.pyramids else None)
     with progress_bar(len(peers), "summaries", progress) as advance:
-        for rows, scored in zip(plan, _run(campaign, plan, settings, pyramids, jobs), strict=True):
+        for rows, scored in zip(plan, spread(score_chunk, tasks, jobs), strict=True):
             values[:, peers.name[rows], peers.topic[rows]] = scored.values
             is_author[peers.name[rows], peers.topic[rows]] = scored.is_author
             doubts += scored.doubts
             advance(rows.stop - rows.start)
     notify_doubts(doubts)
     # Human writers take turns at the topics by design, and are listed apart.
-    lacking = np.flatnonzero(~has_summary.all(axis=1) & ~is_author.any(axis=1))
-    if len(lacking):
+    lacking = np.flatnonzero(~has_summary.all(axis=1) & ~is_author.any(axis=1)).tolist()
+    if lacking:
         names = [f"{peers.names[at]} has {has_summary[at].sum():,}" for at in lacking]
         notify(
             f"the means are not comparable: each is over the topics that its system has, "
@@ -122,9 +128,8 @@ def score_campaign(
         )
     values.flags.writeable = False
     about = settings, signature_of(settings), campaign.describe()
-    threads = (os.cpu_count() or 1) if jobs == -1 else jobs
     systems, topics = list(peers.names), list(campaign.topics)
-    return Scores(systems, topics, values, has_summary, is_author, *about, threads)
+    return Scores(systems, topics, values, has_summary, is_author, *about, core_count(jobs))
 
 
 def _check_pyramids(campaign: Campaign, pyramids: "Mapping[str, Pyramid]") -> None:
@@ -141,23 +146,7 @@ def _check_pyramids(campaign: Campaign, pyramids: "Mapping[str, Pyramid]") -> No
         )
 
 
-def _run(
-    campaign: Campaign,
-    plan: list[slice],
-    settings: Settings,
-    pyramids: "Mapping[str, Pyramid] | None",
-    jobs: int,
-) -> Iterable[Scored]:
-    def tasks() -> Iterator[tuple[Campaign, Settings, "Mapping[str, Pyramid] | None"]]:
-        for rows in plan:
-            chunk = campaign.part(rows)
-            own = pyramids and {name: pyramids[name] for name in chunk.topics if name in pyramids}
-            yield chunk, settings, own
-
-    if jobs == 1:
-        return (score_chunk(*task) for task in tasks())
-    from joblib import Parallel, delayed
-
-    spread = Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None)
-    results: Iterable[Scored] = spread(delayed(score_chunk)(*task) for task in tasks())
-    return results
+def _for_topics(
+    pyramids: "Mapping[str, Pyramid] | None", topics: Iterable[str]
+) -> "Mapping[str, Pyramid] | None":
+    return pyramids and {name: pyramids[name] for name in topics if name in pyramids}

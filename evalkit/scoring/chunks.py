@@ -1,5 +1,6 @@
 """Scoring a campaign a chunk at a time. A chunk is plain data, so any process can take it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -21,7 +22,7 @@ from evalkit.scoring.settings import Settings
 if TYPE_CHECKING:
     from pyramid.scus import Pyramid
 
-_CHUNK = 1 << 20  # characters: enough to spread NumPy's overhead, and few enough for the cache
+_CHUNK = 1 << 21  # characters: enough to spread NumPy's overhead, and few enough for the cache
 _MOST_IN_MODELS = 10 * MOST_CHARACTERS  # of one topic
 
 
@@ -44,12 +45,16 @@ def plan_chunks(campaign: Campaign) -> list[slice]:
     by_topic = np.bincount(models.topic, models.sizes() + 16, len(campaign.topics)).astype(np.int64)
     if by_topic.max() > _MOST_IN_MODELS:
         raise InputError(
-            f"the models of topic {campaign.topics[by_topic.argmax()]} are together past the limit "
-            f"of {_MOST_IN_MODELS:,} characters: give fewer"
+            f"the models of topic {campaign.topics[int(by_topic.argmax())]} are together past "
+            f"the limit of {_MOST_IN_MODELS:,} characters: give fewer"
         )
     # Models are read once for a topic, but every pair with them takes some memory too.
     with_models = by_topic[peers.topic] // np.where(changes(peers.topic), 1, 16)
-    return list(portions(peers.sizes() + 16 + with_models, _CHUNK))
+    costs = peers.sizes() + 16 + with_models
+    # Chunks of one size, and an even number of them, keep two cores busy to the end.
+    total = int(costs.sum())
+    number = 1 if total < _CHUNK // 8 else 2 * math.ceil(total / _CHUNK / 2)
+    return list(portions(costs, total // number + min(int(costs.max()), _CHUNK // 8) + 1))
 
 
 def score_chunk(
@@ -81,7 +86,7 @@ def score_chunk(
         for metric, counted in zip(metrics, counts, strict=True):
             scores = _combine(counted, used, models, is_author, metric, settings)
             values.update(zip(measures_of(metric.name), scores, strict=True))
-        for at in np.flatnonzero(wordless):
+        for at in np.flatnonzero(wordless).tolist():
             found.append((doubts.WORDLESS_MODEL if pairs.is_model[at] else doubts.EMPTY_PEER, at))
         found += [(doubts.ONLY_ITSELF, at) for at in np.flatnonzero(~pairs.is_model)[models == 0]]
         if metrics[0].kind != "be":
@@ -108,7 +113,7 @@ def _own_models(chunk: Campaign, pairs: Pairs, row: Ints, texts: list[str]) -> B
 def _check_models(chunk: Campaign, pairs: Pairs, wordless: Bools) -> None:
     usable = np.bincount(pairs.topic[pairs.is_model & ~wordless], minlength=len(chunk.topics))
     if not usable.all():
-        raise InputError(doubts.no_usable_model(f"topic {chunk.topics[usable.argmin()]}"))
+        raise InputError(doubts.no_usable_model(f"topic {chunk.topics[int(usable.argmin())]}"))
 
 
 def _combine(

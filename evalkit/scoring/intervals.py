@@ -53,7 +53,8 @@ def _resampled_means(scores: Floats, resamples: int, seed: int, threads: int) ->
     blocks = (scores[:, start : start + _TOPICS_AT_ONCE] for start in starts)
     with ThreadPoolExecutor(threads) as pool:
         sums = pool.map(_resampled_sums, blocks, draws.T, dealer.spawn(len(sizes)))
-        return sum(sums, np.zeros((resamples, len(scores)))) / topics
+        total: Floats = sum(sums, np.zeros((resamples, len(scores))))
+    return total / topics
 
 
 def _resampled_sums(block: Floats, draws: Ints, generator: np.random.Generator) -> Floats:

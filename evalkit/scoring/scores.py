@@ -38,6 +38,11 @@ class Scores:
     def measures(self) -> list[str]:
         return list(self.settings.measures)
 
+    @property
+    def authors(self) -> list[bool]:
+        """For each system, whether it is a human who wrote some of the models."""
+        return [bool(row.any()) for row in self.is_author]
+
     def __getitem__(self, measure: str) -> Floats:
         if measure not in self.measures:
             raise KeyError(f"no measure {measure!r}: these scores have {', '.join(self.measures)}")
@@ -93,7 +98,7 @@ class Scores:
             columns.update(zip(names, found.T.tolist(), strict=True))
         if by_pyramid:
             columns["pyramid-topics"] = [*self.topic_counts(by_pyramid[-1])]
-        columns["is_author"] = self.is_author.any(axis=1).tolist()
+        columns["is_author"] = [*self.authors]
         return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]
 
     def summary_rows(self) -> tuple[list[str], Iterator[list[object]]]:

@@ -105,10 +105,11 @@ def check_whole(name: str, value: object, least: int, most: int) -> None:
 
 
 def settings_from(given: dict[str, Any], pyramids: str | None, has_models: bool) -> Settings:
-    """The profile's settings with these changes. Pyramids add their metrics unless some are named."""
+    """The profile with these changes. Pyramids add their metrics unless some are named."""
     profile = given.get("profile", "default")
     check_choice("profile", profile, PROFILES)
     metrics = metric_names(given.get("metrics", DEFAULT_METRICS if has_models else PYRAMID_METRICS))
     if pyramids and not set(metrics) & set(PYRAMID_METRICS):
         metrics = metric_names(metrics + PYRAMID_METRICS)
-    return Settings(**PROFILES[profile] | given | {"metrics": metrics, "pyramids": pyramids})
+    values: dict[str, Any] = {"metrics": metrics, "pyramids": pyramids}
+    return Settings(**PROFILES[profile] | given | values)

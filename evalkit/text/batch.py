@@ -8,7 +8,7 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
-from evalkit.arrays import Ints, changes
+from evalkit.arrays import Ints, changes, offsets, ranges
 from evalkit.text.analysis import Analysis, prepare
 from evalkit.text.stems import terms_of
 from evalkit.text.tokens import blank, narrow
@@ -73,14 +73,12 @@ def tokenize_prepared(texts: Sequence[str], analysis: Analysis) -> Tokens:
     edges += 1
     starts, ends = edges[::2].copy(), edges[1::2].copy()
     ids, examples = _number_words(raw, starts, ends)
-    text_starts = np.searchsorted(
-        starts, np.cumsum([0, *map(len, parts)]) + np.arange(len(parts) + 1)
-    )
+    text_starts = starts.searchsorted(offsets(np.fromiter(map(len, parts), np.int64) + 1))
     breaks = np.concatenate([text_starts, np.searchsorted(starts, np.flatnonzero(chars == 10))])
 
     def spell() -> list[str]:
-        places = map(slice, starts[examples].tolist(), ends[examples].tolist())
-        return b" ".join(map(raw.__getitem__, places)).decode().split()
+        with_gaps = ranges(starts[examples], ends[examples] - starts[examples] + 1)
+        return chars[with_gaps].tobytes().decode().split()
 
     if not (analysis.stemmer or analysis.drop_stop_words):
         return Tokens(ids, text_starts, _distinct(breaks), len(examples), spell)
@@ -137,9 +135,7 @@ def _number_words(raw: bytes, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     these = long[lengths[long] > _LONGEST_PACKED]
     seen: dict[bytes, int] = {}
     twins[these] = [seen.setdefault(raw[starts[at] : ends[at]], at) for at in these.tolist()]
-    is_example = np.zeros(len(twins), bool)
-    is_example[twins] = True
-    examples = np.flatnonzero(is_example)
+    examples = np.flatnonzero(twins == np.arange(len(twins)))
     numbers = np.empty(len(twins), np.int64)
     numbers[examples] = np.arange(len(examples))
     return numbers[twins], examples
@@ -148,7 +144,7 @@ def _number_words(raw: bytes, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
 def _twins(columns: list[NDArray[np.uint64]]) -> Ints:
     """For each row, the index of one equal row, the same for all that are equal.
 
-    Rows meet in a hash table and are then compared in full; those that only collided go round again.
+    Rows meet in a hash table and are compared in full; those that only collided go round again.
     """
     hashes = columns[0] * _MIXER
     for column in columns[1:]:

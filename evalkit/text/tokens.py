@@ -100,7 +100,7 @@ def spans(text: str, tokenizer: str = "unicode") -> list[tuple[int, int]]:
 
 
 def _spans_in(piece: str, offset: int, tokenizer: str) -> list[tuple[int, int]]:
-    """Folding changes lengths, so tokens are sought in a copy that is folded a cluster at a time."""
+    """Folding changes lengths, so tokens are sought in a copy folded a cluster at a time."""
     fold = partial(_fold, tokenizer=tokenizer)
     clusters: list[str] = []
     for char in piece:

@@ -1,0 +1,81 @@
+import re
+import unicodedata
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from evalkit.text.analysis import Analysis, sentence_terms
+from evalkit.text.batch import tokenize
+from evalkit.text.tokens import spans, words
+
+TRICKY = st.text("abZ9 .\n\0\1\2'é\u0301\u0308山かก\u0e34हि½ﬁİ\u212a❤\ufe0f한\ud83d", max_size=25)
+
+
+def plain_words(text):
+    found, takes_letters, takes_marks = [], False, False
+    for char in unicodedata.normalize("NFKC", text).casefold():
+        category, alone = unicodedata.category(char)[0], char in "山かก"
+        if category == "M":
+            if takes_marks:
+                found[-1] += char
+        elif category in "LN":
+            if takes_letters and not alone:
+                found[-1] += char
+            else:
+                found.append(char)
+            takes_letters, takes_marks = not alone, True
+        else:
+            takes_letters = takes_marks = False
+    return found
+
+
+@settings(max_examples=500)
+@given(TRICKY)
+def test_tokens_equal_the_plain_versions(text):
+    assert words(text) == plain_words(text)
+    assert words(text, "rouge155") == [w.lower() for w in re.findall("[A-Za-z0-9]+", text)]
+    assert words(text, "rouge-score") == re.findall("[a-z0-9]+", text.lower())
+
+
+@settings(max_examples=300)
+@given(TRICKY | st.text(), st.sampled_from(["unicode", "rouge155", "rouge-score"]))
+def test_every_token_has_a_span_in_order(text, tokenizer):
+    found = spans(text, tokenizer)
+    assert len(found) == len(words(text, tokenizer))
+    assert all(0 <= start < end <= len(text) for start, end in found)
+    assert found == sorted(found)
+
+
+def test_spans_are_offsets_in_the_text_as_given():
+    text = "The ﬁne cafe\u0301—Straße, 山高"
+    assert [text[a:b] for a, b in spans(text)] == ["The", "ﬁne", "cafe\u0301", "Straße", "山", "高"]
+
+
+@pytest.mark.parametrize(
+    "analysis",
+    [
+        Analysis(),
+        Analysis(drop_stop_words=True, sentences="split", max_words=9),
+        Analysis("rouge-score", None, sentences="lines"),
+        Analysis("rouge155", max_bytes=50),
+    ],
+)
+@given(st.lists(TRICKY | st.from_regex(r"((the|x{6,10}|x{15,17}y?|x{31,34}y?)\.?[ \n]){0,12}")))
+def test_a_batch_has_the_terms_of_each_text(analysis, texts):
+    tokens = tokenize(texts, analysis)
+    found = [[] for _ in texts]
+    for text, (start, end) in zip(
+        tokens.sentence_texts, pairwise(tokens.sentence_starts), strict=True
+    ):
+        found[text].append([tokens.vocabulary[term] for term in tokens.ids[start:end]])
+    assert found == [sentence_terms(text, analysis) for text in texts]
+    assert len(set(tokens.vocabulary)) == tokens.size
+
+
+def test_words_that_collide_in_the_hash_table_stay_apart():
+    many = [f"w{n}" for n in range(200_000)] + [f"longerword{n}" for n in range(50_000)]
+    tokens = tokenize([" ".join(many)] * 2, Analysis(stemmer=None))
+    assert [tokens.vocabulary[term] for term in tokens.ids] == many * 2
+    assert tokens.size == len(many)
