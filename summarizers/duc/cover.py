@@ -12,6 +12,7 @@ from summarizers.summarizer import Summarizer
 
 _SHORTLIST = 150  # sentences; a longer list changes almost no summary
 _MOST_ROUNDS = 10
+_MOST_TRIED = 15  # of the chosen sentences, the latest, in a round of the search
 # Every wire story has these, and no summary needs them.
 _REPORTING = """say said tell told today yesterday
 monday tuesday wednesday thursday friday saturday sunday"""
@@ -114,7 +115,8 @@ def maximise_coverage(
     value, chosen = fill([], [])
     for _ in range(_MOST_ROUNDS):
         # The last row was chosen to fit, so it is the first to give way to a longer one.
-        removals = [out for row in chosen[-15:] for out in ([row], [row, chosen[-1]])][:-1]
+        *others, last = chosen[-_MOST_TRIED:]
+        removals = [*(out for row in others for out in ([row], [row, last])), [last]]
         trials = (fill([row for row in chosen if row not in out], out) for out in removals)
         best, rows = max(trials, key=lambda trial: trial[0])
         if best <= value * (1 + 1e-9):

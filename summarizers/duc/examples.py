@@ -11,6 +11,7 @@ from evalkit.arrays import Bools
 from evalkit.readers.scu import Collection, SourceDocument, SourceSentence
 from summarizers.corpus import Corpus, Topic
 from summarizers.memo import once_per_topic
+from summarizers.stages import tracked
 
 _WEAK_PEERS = 3
 _MODEL_THRESHOLD = 0.5  # people rewrite, so few of their sentences reach the usual threshold
@@ -26,7 +27,7 @@ class PeerLabels:
 
 @once_per_topic
 def peer_labels(topics: Corpus) -> list[PeerLabels]:
-    return list(map(_peer_labels, topics))
+    return list(map(_peer_labels, tracked(topics, "topics aligned")))
 
 
 def _peer_labels(topic: Topic) -> PeerLabels:
@@ -52,7 +53,7 @@ def _weight_found(peer: Summary) -> int:
 def model_labels(topics: Corpus) -> list[Bools]:
     """For each sentence of each topic, whether a model's sentence aligns with it."""
     labels = []
-    for topic in topics:
+    for topic in tracked(topics, "topics aligned"):
         models = [Summary(author, text) for author, text in topic.models.items()]
         links = _links(topic, models, _MODEL_THRESHOLD)
         labels.append(_flags(topic, (source.index for each in links for source in each.sources)))

@@ -8,12 +8,13 @@ from summarizers.corpus import Corpus, Topic
 from summarizers.duc.index import Index, indexes, unit_rows
 from summarizers.duc.retrieval import relevance
 from summarizers.memo import once_per_topic
+from summarizers.stages import tracked
 
 
 @once_per_topic
 def features(topics: Corpus) -> list[Floats]:
     """For each topic, a row for each sentence."""
-    return list(map(_features, topics, indexes(topics)))
+    return list(map(_features, tracked(topics, "topics"), indexes(topics)))
 
 
 def _features(topic: Topic, index: Index) -> Floats:
