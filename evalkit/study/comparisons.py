@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from evalkit.arrays import Ints
 from evalkit.errors import InputError, counted, some
 from evalkit.study.results import Results, check_resampling, gathered
-from evalkit.study.stats.arrays import Integers
 from evalkit.study.stats.differences import paired_differences
 from evalkit.study.stats.significance import holm
 from evalkit.study.tables import (
@@ -132,7 +132,7 @@ def comparisons(
     return Results(rows, method if resamples else [], caveats, table.signature)
 
 
-def _pairs(names: list[str], baseline: str | None) -> tuple[Integers, Integers]:
+def _pairs(names: list[str], baseline: str | None) -> tuple[Ints, Ints]:
     if baseline is not None:
         others = np.flatnonzero([name != baseline for name in names])
         return others, np.full_like(others, names.index(baseline))

@@ -97,12 +97,14 @@ def contests(study: Study, plan: Plan, versus: str | None, swap: str) -> Results
         for case in cases:
             rows.append(_contest(study, *case, plan, swap))
             advance(1)
-    swapped = "whole systems and whole topics, taking the larger p" if swap == "both" else swap
+    swapped = "systems and, below the system level, topics, taking the larger p"
+    swapped = swapped if swap == "both" else swap
     method = [
         "Each difference is over the summaries, and topics, that both metrics have.",
         f"p: two-sided permutation test that swaps {swapped} ({plan.resamples:,} resamples, "
         f"seed {plan.seed}). Neither test is corrected for the number of metrics.",
-        "Williams's test is for Pearson and Spearman, at the system and pooled levels.",
+        "Williams's test is for Pearson and Spearman, at the system level and, taking summaries "
+        "to be independent, the pooled level.",
     ]
     remarks = {(m, j): plan.remarks(study, m, j) for m in study.metrics for j in study.judgments}
     reasons = gathered((f"{r.metric} against {r.other} × {r.judgment}", r.reason) for r in rows)

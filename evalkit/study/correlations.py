@@ -93,6 +93,8 @@ def correlations(study: Study, plan: Plan) -> Results[Correlation]:
         )
     if any(row.level == "summary" for row in rows):
         method.append("The summary level, a mean of correlations, has no p-value.")
+    if any(row.level == "pooled" for row in rows):
+        method.append("The pooled p takes summaries to be independent; the interval does not.")
     return Results(rows, method, [*study.notes, *about_pairs(remarks)], study.signature)
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evalkit.arrays import Bools
 from evalkit.errors import InputError, check_choice, counted
 from evalkit.study.pairing import Study
 from evalkit.study.results import check_resampling
-from evalkit.study.stats.arrays import Floats, Mask, system_means, varies
+from evalkit.study.stats.arrays import Floats, system_means, varies
 from evalkit.study.stats.levels import LEVELS, METHODS, Coefficient
 from evalkit.study.tables import Names, listed
 
@@ -60,24 +61,32 @@ class Plan:
             unit = UNITS["system" if judgment in study.by_system else "pooled"]
             yield f"left out {counted(unscored, *unit)} judged but not scored"
         if judgment in study.by_system:
-            yield "a table has no topics, so there is the system level alone"
-        elif "summary" in (self.levels or LEVELS):
-            x, y = study.paired(metric, judgment=judgment)
+            yield (
+                "a table has no topics, so there is the system level alone, between means that "
+                "may be over different summaries"
+            )
+            return
+        x, y = study.paired(metric, judgment=judgment)
+        if "system" in (self.levels or LEVELS) and np.isnan(x).any():
+            topics = np.sum(~np.isnan(x), axis=1)
+            spread = f"{topics.min():,} to " * bool(np.ptp(topics)) + f"{topics.max():,}"
+            yield f"systems' means are over different topics ({spread} each), so less comparable"
+        if "summary" in (self.levels or LEVELS):
             if flat := int(np.sum(~varies(y, 0))):
                 yield (
                     f"the summary level leaves out {counted(flat, 'topic')} where the judgment is "
                     "constant, or given for one system"
                 )
             if flat := int(np.sum(varies(y, 0) & ~varies(x, 0))):
-                topics = f"{counted(flat, 'topic')} where the metric is constant"
+                which = f"{counted(flat, 'topic')} where the metric is constant"
                 yield (
-                    f"the summary level counts {topics} as 0"
+                    f"the summary level counts {which} as 0"
                     if self.constant_topics == "zero"
-                    else f"the summary level leaves out {topics} (see --constant-topics)"
+                    else f"the summary level leaves out {which} (see --constant-topics)"
                 )
 
 
-def usable_topics(x: Floats, y: Floats, coefficient: Coefficient) -> Mask:
+def usable_topics(x: Floats, y: Floats, coefficient: Coefficient) -> Bools:
     """The topics that count at the summary level."""
     return varies(y, 0) & (varies(x, 0) | coefficient.constant_is_zero)
 

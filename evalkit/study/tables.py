@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from evalkit.arrays import Bools
 from evalkit.errors import InputError, some
 from evalkit.readers.judgments import read_score_tables
 from evalkit.readers.score_tables import Rows, ScoreTable, score_table
-from evalkit.study.stats.arrays import Mask
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -129,7 +129,7 @@ def only_systems(table: ScoreTable, kept: Collection[str]) -> ScoreTable:
     )
 
 
-def authors_note(table: ScoreTable, is_author: Mask, kept: bool) -> str:
+def authors_note(table: ScoreTable, is_author: Bools, kept: bool) -> str:
     """Says what became of the human writers."""
     names = some([table.systems[row] for row in np.flatnonzero(is_author.any(1))], 10)
     if kept:

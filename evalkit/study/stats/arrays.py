@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Integers = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+from evalkit.arrays import Bools, Ints
+
+Floats = NDArray[np.floating[Any]]  # of either precision
 
 # Every coefficient is cross / sqrt(x_spread * y_spread). These are the three, on the first axis.
 Terms = Floats
@@ -25,7 +25,7 @@ def blocks(count: int, each: int, budget: int = BLOCK) -> Iterator[slice]:
     return (slice(start, min(start + step, count)) for start in range(0, count, step))
 
 
-def divide(top: Floats, bottom: Floats | Integers) -> Floats:
+def divide(top: Floats, bottom: Floats | Ints) -> Floats:
     """The quotient, with NaN where there is nothing to divide by."""
     quotient: Floats = top / np.where(bottom > 0, bottom, np.nan)
     return quotient
@@ -62,11 +62,11 @@ def system_means(scores: Floats) -> Floats:
     return tie_noise(mean(scores, 1), mean(np.abs(scores), 1))
 
 
-def varies(values: Floats, axis: int | None) -> Mask:
+def varies(values: Floats, axis: int | None) -> Bools:
     """Whether the values differ by more than rounding."""
     low = np.fmin.reduce(values, axis, initial=np.inf)
     high = np.fmax.reduce(values, axis, initial=-np.inf)
-    answer: Mask = high - low > NOISE * np.maximum(np.abs(low), np.abs(high))
+    answer: Bools = high - low > NOISE * np.maximum(np.abs(low), np.abs(high))
     return answer
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalkit.study.stats.arrays import NOISE, Floats, Integers, blocks, divide, mean
+from evalkit.arrays import Ints
+from evalkit.study.stats.arrays import NOISE, Floats, blocks, divide, mean
 from evalkit.study.stats.bootstrap import BATCH, interval, multiplicities
 from evalkit.study.stats.significance import SMALLEST
 
@@ -22,11 +23,11 @@ class Differences:
     low: Floats
     high: Floats
     p: Floats
-    topics: Integers
+    topics: Ints
 
 
 def paired_differences(
-    scores: Floats, first: Integers, second: Integers, resamples: int, seed: int
+    scores: Floats, first: Ints, second: Ints, resamples: int, seed: int
 ) -> Differences:
     """Systems `first` less systems `second`, each pair over the topics that both have."""
     means, low, high, p = np.full((4, len(first)), np.nan)

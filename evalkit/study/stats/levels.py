@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from evalkit.arrays import Ints
 from evalkit.study.stats import long_sample, short_samples
 from evalkit.study.stats.arrays import (
     BLOCK,
     Floats,
-    Integers,
     Terms,
     blocks,
     divide,
@@ -138,7 +138,7 @@ def _pooled_terms(x: Floats, y: Floats, method: str, systems: Floats, topics: Fl
     # Single precision is twice as quick. It moves a resample by about 1e-6, and no estimate.
     kind: type[np.floating[Any]] = np.float32 if count > 1 else np.float64
 
-    def weigh(some: slice, points: Integers) -> Floats:
+    def weigh(some: slice, points: Ints) -> Floats:
         by_system, by_topic = (w[some].T.astype(kind, order="C") for w in (systems, topics))
         weights: Floats = by_system[rows[points]]
         weights *= by_topic[columns[points]]

@@ -9,10 +9,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from evalkit.study.stats.arrays import Floats, Integers, Terms, blocks
+from evalkit.arrays import Ints
+from evalkit.study.stats.arrays import Floats, Terms, blocks
 
 # Gives the weights of the listed points, as points × resamples.
-Weigh = Callable[[Integers], Floats]
+Weigh = Callable[[Ints], Floats]
 
 _RUN = 32  # points that one small matrix product handles
 _MOST_BRANCHES = 16
@@ -23,7 +24,7 @@ def rank_terms(x: Floats, y: Floats, method: str) -> Callable[[Weigh], Terms]:
     return (_spearman if method == "spearman" else _kendall)(x, y)
 
 
-def _edges(*keys: Floats) -> Integers:
+def _edges(*keys: Floats) -> Ints:
     """Where each run of equal points starts, and where the last one ends."""
     changes = np.logical_or.reduce([key[1:] != key[:-1] for key in keys])
     return np.flatnonzero(np.concatenate([[True], changes, [True]]))
@@ -57,7 +58,7 @@ def _spearman(x: Floats, y: Floats) -> Callable[[Weigh], Terms]:
     x_group = np.searchsorted(x[x_edges[:-1]], x)
     y_group = np.searchsorted(y[by_y[y_edges[:-1]]], y)
 
-    def centred_ranks(weights: Floats, edges: Integers, group: Integers) -> Floats:
+    def centred_ranks(weights: Floats, edges: Ints, group: Ints) -> Floats:
         below = _running(weights)[edges]
         doubled: Floats = below[:-1] + below[1:]
         doubled -= below[-1]
@@ -94,7 +95,7 @@ def _kendall(x: Floats, y: Floats) -> Callable[[Weigh], Terms]:
     return terms
 
 
-def _tied_pairs(order: Integers, edges: Integers) -> Callable[[Floats], Floats]:
+def _tied_pairs(order: Ints, edges: Ints) -> Callable[[Floats], Floats]:
     """The function from weights to the weight of the pairs of points within the same run."""
     sizes = np.diff(edges)
     points = order[np.repeat(sizes > 1, sizes)]
@@ -110,7 +111,7 @@ def _tied_pairs(order: Integers, edges: Integers) -> Callable[[Floats], Floats]:
     return tied
 
 
-def _inversions(order: Integers) -> Callable[[Floats], Floats]:
+def _inversions(order: Ints) -> Callable[[Floats], Floats]:
     """The function from weights to the weight of the pairs that `order` puts the other way round.
 
     This is a merge sort of several branches at a time. At each level the points fall into groups
@@ -138,7 +139,7 @@ def _inversions(order: Integers) -> Callable[[Floats], Floats]:
     return inverted
 
 
-def _parted(weights: Floats, points: Integers, labels: NDArray[np.int8]) -> Floats:
+def _parted(weights: Floats, points: Ints, labels: NDArray[np.int8]) -> Floats:
     """The weight of the pairs in a group whose earlier point has the higher label.
 
     `points` and `labels` are groups × runs × points of a run.
