@@ -29,6 +29,7 @@ from evalkit.cli.options import settings_options, text_options
     help="Rank printed tables by recall, precision or F. Default: f.",
 )
 @click.option("--jobs", type=int, default=1, help="Processes to use; -1 for all cores. Default: 1.")
+@click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler whose workers do the work.")
 @table_options
 def command(
     peers: tuple[Path, ...],

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from evalkit.errors import InputError, check_choice, counted, notify, some
 from evalkit.names import natural_order
 from evalkit.readers import sources
 from evalkit.readers.layouts import FLAT, LAYOUTS, flat_layout, own_layout
-from evalkit.readers.listing import Listing, Side, check_same_length, from_rows
+from evalkit.readers.listing import Listing, Side, common_length, from_rows
 from evalkit.readers.memory import models_in_memory, peers_in_memory, text_list
 from evalkit.readers.sources import Fields, Source, open_source
 
@@ -68,6 +69,7 @@ def read_models(models: object, *, layout: str | None = None) -> Campaign:
     theirs = _open("models", models)
     found = _layout(theirs, _two(layout, "layout")[1])
     listing = _read(theirs, "single" if found == FLAT else found, (), Fields(), False)
+    listing = _trimmed(listing, listing)
     _check_filled(listing)
     topics = natural_order(listing.topics)
     side = _summaries(listing, _ranks(listing.topics, topics), "models")
@@ -141,14 +143,27 @@ def _read(
 
 
 def _check_filled(listing: Listing) -> None:
-    if not len(listing.topic):
+    if not listing.topics:
         raise InputError(f"{listing.source} holds no summaries: give at least one")
+
+
+def _trimmed(listing: Listing, other: Listing | None) -> Listing:
+    """Without the blank lines at its end that the other side has no text for."""
+    if not listing.columns:
+        return listing
+    columns = [*listing.columns, *(other.columns if other else ())]
+    common_length(columns, listing.layout if other and other.layout == listing.layout else "")
+    keep = max(column.filled for column in columns)
+    if other is None or not other.columns:
+        keep = max(keep, len((other or listing).topics))
+    return replace(listing, topics=listing.topics[:keep])
 
 
 def join(peers: Listing, models: Listing | None) -> Campaign:
     """Match the two sides by topic, and refuse what would make a score wrong."""
+    peers, models = _trimmed(peers, models), models and _trimmed(models, peers)
     _check_filled(peers)
-    topics = peers.topics if peers.by_position else natural_order(peers.topics)
+    topics = peers.topics if peers.columns else natural_order(peers.topics)
     if len(topics) * len(peers.names) > MOST_CELLS:
         raise InputError(
             f"{peers.source} has {len(peers.names):,} systems and {len(topics):,} topics, whose "
@@ -158,9 +173,6 @@ def join(peers: Listing, models: Listing | None) -> Campaign:
     if models is None:
         return Campaign(topics, ours, _summaries(from_rows("", "", ()), np.zeros(0, int), "models"))
     _check_filled(models)
-    if peers.by_position and models.by_position:
-        lengths = [(side.source, len(side.topics)) for side in (peers, models)]
-        check_same_length(lengths, "lines" if peers.layout == models.layout == "lines" else "")
     theirs = _summaries(models, ranks := _ranks(models.topics, topics), "models")
     counts = theirs.counts(len(topics))
     if not counts.all():
@@ -189,7 +201,8 @@ def _summaries(listing: Listing, topic_ranks: Ints, side: Side) -> Summaries:
     # Of models that tie the first counts, so an order that the user gave is kept.
     keeps_order = side == "models" and listing.layout in ("memory", "records", "lines", "bioasq")
     names = natural_order(listing.names)
-    name, topic = _ranks(listing.names, names)[listing.name], topic_ranks[listing.topic]
+    name = _ranks(listing.names, names)[listing.name]
+    topic = np.append(topic_ranks, -1).take(listing.topic, mode="clip")  # less trimmed rows
     key = topic * len(names) + name
     rows = np.argsort(key, kind="stable")
     rows = rows[topic[rows] >= 0]

@@ -1,15 +1,15 @@
 """Recognising the layout of `--peers` and `--models` from the names on both sides."""
 
 import re
+from collections import deque
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.readers import bioasq, records
 from evalkit.readers.filenames import duc_name
-from evalkit.readers.files import read_lines
-from evalkit.readers.listing import Listing, numbered_topics
-from evalkit.readers.sources import Source, flat_files
+from evalkit.readers.listing import Column, Listing, numbered_topics, unequal
+from evalkit.readers.sources import Source, column_lines, flat_files
 
 LAYOUTS = ("duc", "folders", "single", "lines", "records")
 FLAT = "flat"  # a folder of plain files, `single` or `lines`: only the other side can tell
@@ -77,12 +77,13 @@ def _check_fit(source: Source, layout: str) -> None:
 
 
 def _line_counts(files: Sequence[str]) -> tuple[int, str | None]:
-    """The first file's number of lines, and a description of a file that has another, if any."""
-    first = sum(1 for _ in read_lines(files[0]))
-    for path in files[1:]:
-        if (count := sum(1 for _ in read_lines(path))) != first:
-            return first, f"{files[0]} has {counted(first, 'line')} but {path} has {count:,}"
-    return first, None
+    """The files' number of lines or, if they have no one number, what differs."""
+    columns: list[Column] = []
+    for path in files:
+        deque(column_lines("", path, columns), maxlen=0)
+        if problem := unequal([columns[0], columns[-1]], "lines"):
+            return 0, problem
+    return max(column.filled for column in columns), unequal(columns, "lines")
 
 
 def _topics(side: Source | Listing, peer_topics: Collection[str]) -> Collection[str]:
@@ -104,11 +105,11 @@ def flat_layout(peers: Source | Listing, models: Source | Listing | None) -> str
     ours = _topics(peers, ())
     theirs = _topics(models, ours)
     matched = sum(topic in theirs for topic in ours)
-    named = matched == len(ours) and not (known and known.by_position and len(theirs) != matched)
+    named = matched == len(ours) and not (known and known.columns and len(theirs) != matched)
     if named and not known and _line_counts(files[:1])[0] < _SUSPICIOUS_LINES:
         return "single"
     lines, uneven = _line_counts(files)
-    if known and known.by_position and not named:
+    if known and known.columns and not named:
         return "lines"
     if uneven or (known and set(known.topics) != set(numbered_topics(lines))):
         if matched or known:

@@ -16,8 +16,21 @@ Row = tuple[str, str, str, str]  # system or author, topic, text, and the place 
 
 
 @dataclass(frozen=True)
+class Column:
+    """A file's lines or a list's items, each the summary of the topic with its number."""
+
+    name: str
+    place: str
+    length: int
+    filled: int  # the length less any blank lines at the end, which an editor may have added
+
+
+@dataclass(frozen=True)
 class Listing:
-    """A row for each text. `name` and `topic` index `names` and `topics`."""
+    """A row for each text. `name` and `topic` index `names` and `topics`.
+
+    It has `columns` if only their order ties the texts to topics, which are then 1, 2, ...
+    """
 
     source: str
     layout: str
@@ -27,9 +40,7 @@ class Listing:
     topic: Ints
     texts: Texts
     place: Callable[[int], str]
-    by_position: bool = (
-        False  # the topics are 1, 2, ...: only the order ties them to the other side
-    )
+    columns: Sequence[Column] = ()
 
 
 def from_rows(source: str, layout: str, rows: Iterable[Row]) -> Listing:
@@ -49,22 +60,16 @@ def from_rows(source: str, layout: str, rows: Iterable[Row]) -> Listing:
     return Listing(source, layout, *columns, store, places.__getitem__)
 
 
-def from_columns(
-    source: str, layout: str, columns: Sequence[tuple[str, str, int]], texts: Texts
-) -> Listing:
-    """Texts that are matched by position. A column is its name, its place and its length."""
-    check_same_length([(place, length) for _, place, length in columns], layout)
-    lengths = np.array([length for _, _, length in columns])
-    names = [name for name, _, _ in columns]
+def from_columns(source: str, layout: str, columns: Sequence[Column], texts: Texts) -> Listing:
+    topics = numbered_topics(common_length(columns, layout))
+    lengths = np.array([column.length for column in columns])
     column, topic = owners(lengths), ranges(0, lengths)
-    distinct = list(dict.fromkeys(names))
-    name = np.array([distinct.index(name) for name in names])[column]
 
     def place(row: int) -> str:
-        return f"{columns[column[row]][1]}, {_unit(layout)} {topic[row] + 1}"
+        return f"{columns[column[row]].place}, {_unit(layout)} {topic[row] + 1}"
 
-    topics = numbered_topics(int(lengths[0]))
-    return Listing(source, layout, distinct, name, topics, topic, texts, place, by_position=True)
+    names = [column.name for column in columns]
+    return Listing(source, layout, names, column, topics, topic, texts, place, columns)
 
 
 def numbered_topics(count: int) -> list[str]:
@@ -75,11 +80,21 @@ def _unit(layout: str) -> str:
     return "line" if layout == "lines" else "item"
 
 
-def check_same_length(columns: Sequence[tuple[str, int]], layout: str) -> None:
-    (first, expected), unit = columns[0], _unit(layout)
-    for other, length in columns:
-        if length != expected:
-            raise InputError(
-                f"{first} has {counted(expected, unit)} but {other} has {length:,}: each {unit} is "
-                f"one topic's summary, so give both the same number (a blank one counts)"
-            )
+def unequal(columns: Sequence[Column], layout: str) -> str | None:
+    """Names two columns that cannot be of the same topics, if there are any."""
+    short = min(columns, key=lambda column: column.length)
+    long = max(columns, key=lambda column: column.filled)
+    if long.filled <= short.length:
+        return None
+    first, second = sorted([short, long], key=columns.index)
+    length = counted(first.length, _unit(layout))
+    return f"{first.place} has {length} but {second.place} has {second.length:,}"
+
+
+def common_length(columns: Sequence[Column], layout: str) -> int:
+    if problem := unequal(columns, layout):
+        raise InputError(
+            f"{problem}: each {_unit(layout)} is one topic's summary, so give both the same "
+            "number, with a blank one for an empty summary"
+        )
+    return min(column.length for column in columns)

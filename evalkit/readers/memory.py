@@ -9,7 +9,7 @@ from numbers import Integral
 from typing import Any
 
 from evalkit.errors import InputError
-from evalkit.readers.listing import Listing, Row, from_columns, from_rows
+from evalkit.readers.listing import Column, Listing, Row, from_columns, from_rows
 from evalkit.texts import Texts
 
 SOLE_SYSTEM = "system"
@@ -84,9 +84,13 @@ def peers_in_memory(peers: object) -> Listing:
     return from_rows("peers", "memory", rows)
 
 
+def _column(name: str, place: str, items: list[Any]) -> Column:
+    return Column(name, place, len(items), len(items))
+
+
 def _lists(systems: dict[str, tuple[str, object]]) -> Listing:
     lists = {system: text_list(given, place) for system, (place, given) in systems.items()}
-    columns = [(system, systems[system][0], len(texts)) for system, texts in lists.items()]
+    columns = [_column(system, systems[system][0], texts) for system, texts in lists.items()]
     return from_columns("peers", "memory", columns, Texts(list(chain(*lists.values()))))
 
 
@@ -96,10 +100,11 @@ def models_in_memory(models: object) -> Listing:
         topics = ((_id(topic, "models"), f"models[{topic!r}]", models[topic]) for topic in models)
         return from_rows("models", "memory", _model_rows(topics))
     items = _items(models, "models")
+    columns = [_column("", "models", items)]
     if _all_texts(items):
-        return from_columns("models", "memory", [("", "models", len(items))], Texts(items))
+        return from_columns("models", "memory", columns, Texts(items))
     topics = ((str(at + 1), f"models[{at}]", item) for at, item in enumerate(items))
-    return replace(from_rows("models", "memory", _model_rows(topics)), by_position=True)
+    return replace(from_rows("models", "memory", _model_rows(topics)), columns=columns)
 
 
 def _model_rows(topics: Iterable[tuple[str, str, object]]) -> Iterator[Row]:

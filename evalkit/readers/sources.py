@@ -11,7 +11,7 @@ from evalkit.errors import InputError, some
 from evalkit.readers import bioasq
 from evalkit.readers.filenames import duc_name, flat_names, is_about_the_folder, stems
 from evalkit.readers.files import list_folder, read_lines, read_text
-from evalkit.readers.listing import Listing, Row, Side, from_columns, from_rows
+from evalkit.readers.listing import Column, Listing, Row, Side, from_columns, from_rows
 from evalkit.readers.memory import check_text, topic_models
 from evalkit.readers.records import JsonNumber, read_records
 from evalkit.texts import Texts
@@ -127,18 +127,25 @@ def _owners(source: Source) -> list[str]:
     for names in (short, stems(source.names), in_folder):
         if len(set(names)) == len(names):
             return names
+    if len(set(source.files)) < len(source.files):
+        raise InputError(f"one file is given twice among the {source.side}, {source}: give it once")
     return list(source.files)
 
 
+def column_lines(name: str, path: str, columns: list[Column]) -> Iterator[str]:
+    """The lines of a file. Once they are all read, its column is added to `columns`."""
+    length = filled = 0
+    for length, line in enumerate(read_lines(path), 1):
+        if line and not line.isspace():
+            filled = length
+        yield line
+    columns.append(Column(name, path, length, filled))
+
+
 def read_summary_lines(source: Source) -> Listing:
-    lengths = [0] * len(source.files)
-
-    def lines(at: int, path: str) -> Iterator[str]:
-        for lengths[at], line in enumerate(read_lines(path), 1):
-            yield line
-
-    texts = Texts.gather(chain.from_iterable(map(lines, range(len(lengths)), source.files)))
-    columns = list(zip(_owners(source), source.files, lengths, strict=True))
+    columns: list[Column] = []
+    owned = zip(_owners(source), source.files, strict=True)
+    texts = Texts.gather(chain.from_iterable(column_lines(*file, columns) for file in owned))
     return from_columns(str(source), "lines", columns, texts)
 
 

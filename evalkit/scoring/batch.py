@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -13,7 +14,7 @@ from evalkit.readers.campaigns import read_campaign
 from evalkit.scoring.chunks import plan_chunks, score_chunk
 from evalkit.scoring.doubts import notify_doubts
 from evalkit.scoring.metrics import rouge_metrics
-from evalkit.scoring.parallel import core_count, spread
+from evalkit.scoring.parallel import core_count, on_cluster, spread
 from evalkit.scoring.scores import Scores
 from evalkit.scoring.settings import Options, Settings, check_whole
 from evalkit.scoring.signature import resolve, signature_of
@@ -37,6 +38,7 @@ def score(
     system_field: str | None = None,
     text_field: str | None = None,
     jobs: int | None = None,
+    cluster: str | None = None,
     progress: bool = True,
     **options: Unpack[Options],
 ) -> Scores:
@@ -52,6 +54,7 @@ def score(
             `layout` take `"A,B"` where the peers and the models differ.
         jobs: Processes to spread the work over; -1 for one on each core. By default the work
             stays in this process, on two threads. The results are the same.
+        cluster: The address of a Dask scheduler, whose workers then do the work.
         progress: Whether a long run shows a bar, on a terminal.
         metrics: Such as `["rouge-2", "rouge-su4"]`. Default: ROUGE-1, 2, L and SU4.
         profile: `default`, `rouge155` or `rouge-score`. It sets the options that are not given:
@@ -72,7 +75,8 @@ def score(
     given = load_pyramids(pyramids)
     fields = {"topic_field": topic_field, "system_field": system_field, "text_field": text_field}
     campaign = read_campaign(peers, models, layout=layout, topics=given, **fields)
-    return score_campaign(campaign, settings, given, jobs, progress)
+    with on_cluster(cluster) if cluster else nullcontext():
+        return score_campaign(campaign, settings, given, -1 if cluster else jobs, progress)
 
 
 def pyramids_kind(pyramids: object) -> str | None:

@@ -4,9 +4,13 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from importlib import import_module
 from typing import Any, TypeVar
 
 import numpy as np
+
+from evalkit.errors import InputError
 
 Result = TypeVar("Result")
 
@@ -31,6 +35,25 @@ def spread(
     parallel = Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None)
     results: Iterator[Result] = parallel(delayed(_run)(work, task) for task in tasks)
     return results
+
+
+@contextmanager
+def on_cluster(address: str) -> Iterator[None]:
+    """Within this, tasks that would go to other processes go to a Dask cluster."""
+    from joblib import parallel_config
+
+    try:
+        client_of = import_module("distributed").Client
+    except ImportError as error:
+        raise InputError(
+            "a cluster needs the extra `dask`: run pip install '.[dask]' in evalkit's folder"
+        ) from error
+    try:
+        client = client_of(address, timeout=10)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}: {error}") from error
+    with client, parallel_config(backend="dask"):
+        yield
 
 
 def _run(work: Callable[..., Result], task: tuple[Any, ...]) -> Result:

@@ -60,7 +60,7 @@ def signature_of(settings: Settings) -> str:
     return "|".join(f"{key}:{value}" for key, value in (parts | _versions(settings)).items())
 
 
-def _parse(signature: str) -> tuple[dict[str, Any], dict[str, str]]:
+def parse_signature(signature: str) -> tuple[dict[str, Any], dict[str, str]]:
     """The settings in a signature, and its other parts."""
     line = "".join(str(signature).split()).removeprefix("Signature:")
     parts = dict(part.partition(":")[::2] for part in line.split("|"))
@@ -85,7 +85,7 @@ def resolve(options: Mapping[str, Any], pyramids: str | None, has_models: bool =
         given["embeddings"] = os.fspath(given["embeddings"])
     if "signature" not in given:
         return settings_from(given, pyramids, has_models)
-    signed, versions = _parse(given.pop("signature"))
+    signed, versions = parse_signature(given.pop("signature"))
     if pyramids:
         given["pyramids"] = pyramids
     elif signed.get("pyramids") == "given":

@@ -79,6 +79,12 @@ def test_a_summary_a_line(read, tmp_path):
     assert read({}, "p", ["k", "l", "m"])["1"] == ({"a": "u", "b": "r"}, [("", "k")])
 
 
+def test_blank_lines_at_the_end_count_only_where_the_other_side_has_text(read):
+    found = read({"p/a": "u\n\n\n \n", "p/b": "v\nw\n\n", "m/x": "y\nz\n\n\n\n"})
+    assert [peers for peers, _ in found.values()] == [{"a": "u", "b": "v"}, {"a": "", "b": "w"}]
+    assert list(read({}, "p/a", "m/x")) == list(read({}, "p/a", {1: "y", 2: "z"})) == ["1", "2"]
+
+
 def test_files_with_one_name_do_not_make_a_system_an_author(read):
     assert read({"p/test.txt": "x\n", "m/test.txt": "x\n"}, "p/test.txt", "m/test.txt") == {
         "1": ({"test": "x"}, [("", "x")])

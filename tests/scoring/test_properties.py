@@ -87,16 +87,16 @@ def test_chunks_and_jobs_change_nothing(fixtures, monkeypatch, jobs):
 
 def test_a_dask_cluster_gives_the_same_scores(fixtures, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    import joblib
-
     campaign = {"peers": fixtures / "peers", "models": fixtures / "models"}
     expected = evalkit.score(**campaign).values
     monkeypatch.setattr(chunks, "_CHUNK", 3000)
     cluster = distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     )
-    with cluster, distributed.Client(cluster) as client, joblib.parallel_config(backend="dask"):
-        assert (evalkit.score(**campaign, jobs=-1).values == expected).all()
+    with cluster, distributed.Client(cluster) as client:
+        assert (
+            evalkit.score(**campaign, cluster=cluster.scheduler_address).values == expected
+        ).all()
         loaded = client.run(lambda: "evalkit.rouge.engine" in __import__("sys").modules)
     assert any(loaded.values())
 
