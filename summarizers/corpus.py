@@ -9,7 +9,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Literal
 
-from evalkit.errors import InputError, check_choice, counted
+from evalkit.errors import InputError, check_choice
 from evalkit.text.sentences import split_sentences
 
 _CONTROL = re.compile("[\0-\x1f\x7f]")  # a summary with a NUL in it would not be read as text
@@ -17,18 +17,19 @@ _CONTROL = re.compile("[\0-\x1f\x7f]")  # a summary with a NUL in it would not b
 
 @dataclass(frozen=True)
 class Budget:
-    """The most that a summary may hold. Words are what white space separates."""
+    """The most that a summary may hold. Words are what white space separates.
+
+    One that is not `firm` is only a custom, which a system that picks its own length may pass.
+    """
 
     size: int
     unit: Literal["words", "sentences"]
+    firm: bool = True
 
     def __post_init__(self) -> None:
         check_choice("unit of a budget", self.unit, ["words", "sentences"])
         if not isinstance(self.size, Integral) or self.size < 1:
             raise InputError(f"a budget of {self.size!r} {self.unit}: give a whole number above 0")
-
-    def __str__(self) -> str:
-        return counted(self.size, self.unit.removesuffix("s"))
 
     def cost(self, sentence: "Sentence") -> int:
         return sentence.length if self.unit == "words" else 1
@@ -63,7 +64,7 @@ class Topic:
     name: str
     query: str
     documents: tuple[Document, ...]
-    budget: Budget = Budget(3, "sentences")
+    budget: Budget = Budget(3, "sentences", firm=False)
     title: str = ""
     question_type: str = ""  # BioASQ's: yesno, factoid, list or summary
     earlier: tuple[Document, ...] = ()  # for an update, what the reader already knows

@@ -25,5 +25,5 @@ max_sentences_option = click.option(
     "--max-sentences",
     type=click.IntRange(1),
     metavar="N",
-    help="A budget in sentences. Default: 3 for BioASQ and JSON Lines.",
+    help="A budget in sentences. Default: 3 for BioASQ and JSON Lines, but no limit for boosted.",
 )

@@ -21,7 +21,7 @@ from summarizers.selection import split_by_topic
 from summarizers.summarizer import Summarizer
 from summarizers.targets import training_topics, usable_models
 
-_UNITS_DRAWN = 150  # from each topic, so that large topics do not outweigh the rest
+_UNITS_DRAWN = 500  # from each topic, so that large topics do not outweigh the rest
 
 
 class Boosted(Summarizer):
@@ -60,14 +60,14 @@ class Boosted(Summarizer):
         # Squared, since a sentence that a model takes whole is worth more than two half taken.
         targets = np.concatenate(precisions) ** 2
         self.trees_ = fit_trees(features, targets, self.seed)
-        self.trend_ = fit_ridge(features, targets, penalty=100)
+        self.trend_ = fit_ridge(features, targets, penalty=500)
         evidence = [
             _evidence(profile.units, own, rows)
             for profile, own, rows in zip(seen, self._precisions(topics), drawn, strict=True)
         ]
         self.odds_ = fit_logistic(np.vstack(evidence), in_models)
         hints = np.array([profile.topic for profile in seen])
-        self.length_ = fit_ridge(hints, np.log(lengths), penalty=10)
+        self.length_ = fit_ridge(hints, np.log(lengths), penalty=30)
         return self
 
     def _precisions(self, topics: Corpus) -> list[Floats]:
@@ -86,7 +86,8 @@ class Boosted(Summarizer):
         costs = np.array([*map(topic.budget.cost, topic.sentences)])
         by_sentence = units.holders.T.tocsr()
         chosen: list[Sentence] = []
-        room, hits, reached = topic.budget.size, 0.0, 0.0
+        room = topic.budget.size if topic.budget.firm or self.fill_budget else np.inf
+        hits = reached = 0.0
         while True:
             gains = by_sentence @ chances
             expected = 2 * (hits + gains) / (total + units.lengths)

@@ -75,12 +75,12 @@ def fit_trees(features: Floats, targets: Floats, seed: int) -> Trees:
     from sklearn.ensemble import GradientBoostingRegressor
 
     boosting = GradientBoostingRegressor(
-        n_estimators=150,
-        learning_rate=0.05,
-        max_depth=2,
+        n_estimators=300,
+        learning_rate=0.025,
+        max_depth=3,
         min_samples_leaf=30,
-        max_features=0.15,
-        subsample=0.5,
+        max_features=0.1,
+        subsample=0.4,
         random_state=seed,
     )
     with stage(boosting.n_estimators, "trees") as advance:

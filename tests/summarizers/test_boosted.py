@@ -48,7 +48,9 @@ def test_the_length_follows_the_models(topics):
         replace(topic, models={"1": " ".join(each.text for each in topic.sentences[:4])})
         for topic in topics
     ]
-    assert np.mean(lengths("boosted", topics)) < 2 < np.mean(lengths("boosted", wordy))
+    assert np.mean(lengths("boosted", topics)) < 2
+    assert np.mean(lengths("boosted", wordy)) > 3
+    assert max(lengths("boosted", read_corpus(wordy, max_sentences=3))) == 3
     assert set(lengths("boosted-full", topics)) == {3}
 
 

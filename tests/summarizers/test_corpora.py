@@ -19,7 +19,7 @@ def lines(path, *records):
 def test_bioasq(fixtures):
     first, second, *rest = read_corpus(fixtures / "questions.json")
     assert (first.name, first.question_type, len(rest)) == ("q1", "factoid", 10)
-    assert first.budget == Budget(3, "sentences")
+    assert first.budget == Budget(3, "sentences", firm=False)
     places = [(each.index, each.document, each.position) for each in first.sentences]
     assert places == [(0, 0, 0), (1, 0, 1), (2, 1, 0), (3, 2, 0), (4, 3, 0)]
     assert first.documents[2].section == "title"
