@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from evalkit.errors import InputError, check_choice
+from evalkit.errors import InputError, check_choice, counted
 from evalkit.progress import progress_bar
 from evalkit.study.pairing import Study, line_up
 from evalkit.study.plan import Plan, points, sample_size, usable_topics, why_undefined
@@ -14,7 +14,7 @@ from evalkit.study.results import Results, about_pairs, gathered
 from evalkit.study.stats.arrays import shared
 from evalkit.study.stats.levels import METHODS, Coefficient, correlation
 from evalkit.study.stats.significance import williams_p
-from evalkit.study.stats.swaps import SWAPS, swap_p
+from evalkit.study.stats.swaps import SWAPS, swap_p, swapped_axes
 from evalkit.study.tables import Names, Source, choose_one, listed
 
 if TYPE_CHECKING:
@@ -140,6 +140,10 @@ def _contest(
             reason = "no p, as there are no topics to swap"
         elif plan.resamples:
             p = swap_p(a, b, y, coefficient, swap, int(plan.resamples), plan.seed)
+            for axis in swapped_axes(swap, level):
+                if 2.0 ** (1 - y.shape[axis]) >= 0.05:
+                    few = counted(y.shape[axis], ("system", "topic")[axis])
+                    reason = f"p cannot fall below 0.05 with {few} to swap (see --swap)"
         if level != "summary" and method != "kendall":
             williams = williams_p(points(a, level), points(b, level), points(y, level), method)
             if math.isnan(williams):

@@ -1,6 +1,7 @@
 """Lining up metrics and judgments by system and topic."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -129,7 +130,7 @@ def _merged(name: str, judged: Sequence[ScoreTable], target: ScoreTable) -> Floa
 
 def _loosely(name: str) -> str:
     """An id less what spreadsheets and people change: case, leading zeros, `.0`, a suffix."""
-    name = re.sub(r"\.(0+|txt)$", "", name.strip().casefold())
+    name = re.sub(r"\.(0+|txt)$", "", unicodedata.normalize("NFKC", name).strip().casefold())
     return re.sub(r"(?<![0-9])0+(?=[0-9])", "", re.sub(r"[\s_]+", "-", name))
 
 

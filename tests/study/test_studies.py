@@ -167,6 +167,11 @@ def test_metrics_are_compared_on_the_topics_that_both_have():
     assert found.difference == pytest.approx(b - a)
 
 
+def test_too_few_systems_to_swap_is_said():
+    with pytest.warns(Notice, match="cannot fall below 0.05 with 5 systems"):
+        compare_metrics(frame(a=X[:5], b=Y[:5] ** 3), frame(h=Y[:5]), levels="summary")
+
+
 def test_compare_corrects_exact_p_values():
     x = np.array([np.arange(8) + 0.5, np.zeros(8), np.zeros(8)])
     found = compare(frame(m=x))

@@ -9,6 +9,11 @@ from evalkit.study.stats.levels import Coefficient, correlation, weighted
 SWAPS = ("both", "systems", "topics")
 
 
+def swapped_axes(swap: str, level: str) -> list[int]:
+    """A system's mean already holds its topics' noise, so that level need swap only systems."""
+    return {"systems": [0], "topics": [1], "both": [0] if level == "system" else [0, 1]}[swap]
+
+
 def swap_p(
     x: Floats,
     other: Floats,
@@ -22,12 +27,11 @@ def swap_p(
 
     A metric favours some systems and some topics throughout, so single summaries are not free to
     swap: a test that swaps them finds differences that are not there. `both` is the larger p of the
-    two tests. A system's mean already holds its topics' noise, so that level needs just the first.
+    two tests.
     """
-    axes = {"systems": [0], "topics": [1], "both": [0, 1]}[swap]
-    if coefficient.level == "system" and swap != "topics":
+    axes = swapped_axes(swap, coefficient.level)
+    if coefficient.level == "system" and axes == [0]:
         x, other, y = (system_means(scores)[:, None] for scores in (x, other, y))
-        axes = [0]
     x, other = _comparable(x, coefficient), _comparable(other, coefficient)
     return float(np.max([_p(x, other, y, coefficient, axis, resamples, seed) for axis in axes]))
 
