@@ -8,7 +8,7 @@ from itertools import accumulate
 
 Span = tuple[int, int]
 
-# The comment of an SCU whose label is a copy of one contributor's.
+# The comment of an SCU whose label is in the words of one of its contributors.
 BUILT = "built automatically"
 
 _DUC_NAME = re.compile(r"(D\d+(?:-[A-Z])?\.M\.\d+\.[A-Z])\.(\w+)")
@@ -123,7 +123,7 @@ class Pyramid:
             if kept := tuple(one for one in scu.contributors if not model.holds(one)):
                 labels = [one.label for one in kept]
                 # A built label in the author's own words would give the SCU away.
-                own_words = scu.comment == BUILT and scu.label not in labels
+                own_words = scu.comment == BUILT and not scu.label.endswith(tuple(labels))
                 label = labels[0] if own_words else scu.label
                 scus.append(SCU(scu.uid, label, kept, scu.comment))
         others = tuple(other for other in self.models if other != model)

@@ -1,0 +1,170 @@
+"""The work of `evalkit pyramid`: scoring annotations, and writing first passes for a person."""
+
+import math
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, fields
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from evalkit.errors import InputError, check_choice, counted, notify, some
+from evalkit.output import check_not_input, replacing
+from evalkit.progress import progress_bar
+from evalkit.readers.campaigns import read_campaign, read_models
+from evalkit.readers.files import PathLike, read_bytes
+from evalkit.readers.pyramids import blaming, pan_path, pyr_path, read_annotations
+from evalkit.scoring.batch import load_pyramids
+from evalkit.scoring.pyramid_matches import METHODS, match_topic
+from evalkit.scoring.pyramid_metrics import built, language
+from evalkit.scoring.signature import resolve
+from pyramid.ducview import annotation_xml, pyramid_xml
+from pyramid.manual import ManualScore, manual_score
+from pyramid.scus import Pyramid
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COLUMNS = ("system", "topic", "annotator", *(field.name for field in fields(ManualScore)))
+MEAN_COLUMNS = ("system", "topics", "manpan1", "manpan2")
+
+
+def manual_rows(
+    annotations: PathLike | Iterable[PathLike], means: bool = False
+) -> tuple[Sequence[str], list[tuple[object, ...]]]:
+    """The columns and rows of `evalkit pyramid score`."""
+    peers = read_annotations(annotations)
+    scores = [manual_score(peer.annotation, peer.system, language()) for peer in peers]
+    if undefined := sum(math.isnan(score.manpan1) for score in scores):
+        notify(
+            f"manpan1 is empty for {undefined:,} of {counted(len(peers), 'annotation')}, where "
+            "non-matching text was left unmarked, and so is the mean of those systems"
+        )
+    if not means:
+        return COLUMNS, [
+            (peer.system, peer.topic, peer.annotator, *astuple(score))
+            for peer, score in zip(peers, scores, strict=True)
+        ]
+    systems: dict[str, dict[str, list[ManualScore]]] = defaultdict(lambda: defaultdict(list))
+    for peer, score in zip(peers, scores, strict=True):
+        systems[peer.system][peer.topic].append(score)
+    return MEAN_COLUMNS, [
+        (system, len(topics), *(_mean(topics.values(), name) for name in MEAN_COLUMNS[2:]))
+        for system, topics in systems.items()
+    ]
+
+
+def _mean(topics: Iterable[list[ManualScore]], name: str) -> float:
+    return fmean(fmean(getattr(score, name) for score in annotators) for annotators in topics)
+
+
+def manual_scores(
+    annotations: PathLike | Iterable[PathLike], *, means: bool = False
+) -> "pd.DataFrame":
+    """The manual scores of `.pan` files, or folders of them: a row for each, or for each system."""
+    import pandas as pd
+
+    columns, rows = manual_rows(annotations, means)
+    return pd.DataFrame(rows, columns=list(columns))
+
+
+def build_pyramids(
+    *,
+    models: object,
+    output: PathLike | None = None,
+    overwrite: bool = False,
+    sentences: str | None = None,
+    **reading: str | None,
+) -> dict[str, Pyramid]:
+    """Build each topic's pyramid from its models and, given `output`, write `TOPIC.pyr` there.
+
+    `models`, `sentences`, `layout` and the `_field` keywords are those of `evalkit.score`.
+    """
+    mode = resolve({"sentences": sentences}, "auto").sentences
+    campaign = read_models(models, **reading)
+    pyramids = {}
+    with progress_bar(len(campaign.topics), "topics") as advance:
+        for topic in campaign.by_topic():
+            with blaming(f"topic {topic.name}"):
+                pyramid = built(tuple(zip(topic.authors, topic.models, strict=True)), mode)
+            if not pyramid.scus:
+                raise InputError(f"topic {topic.name} has no model with words: give it one")
+            pyramids[topic.name] = pyramid
+            advance(1)
+    if output is not None:
+        files = {pyr_path(output, topic): pyramid_xml(one) for topic, one in pyramids.items()}
+        _write(files, overwrite, [models])
+    return pyramids
+
+
+def annotate(
+    *,
+    peers: object,
+    pyramids: PathLike | Mapping[str, Pyramid],
+    output: PathLike,
+    models: object | None = None,
+    method: str = "autopan",
+    overwrite: bool = False,
+    threshold: float | None = None,
+    embeddings: PathLike | None = None,
+    sentences: str | None = None,
+    **reading: str | None,
+) -> list[Path]:
+    """Write a `.pan` file for each peer that has a pyramid, and return their paths.
+
+    `method` is `autopan` or `softpan`. The other keywords are those of `evalkit.score`.
+    """
+    check_choice("method", method, METHODS)
+    given = {"threshold": threshold, "sentences": sentences, "embeddings": embeddings}
+    settings = resolve(given, "given", has_models=False)
+    known = load_pyramids(pyramids)
+    if known is None and models is None:
+        raise InputError("pyramids are built from the models: give --models")
+    campaign = read_campaign(peers, models, topics=known, **reading)
+    files, missing = {}, []
+    with progress_bar(len(campaign.topics), "topics") as advance:
+        for topic in campaign.by_topic():
+            if known is not None and topic.name not in known:
+                missing.append(topic.name)
+            for system, match in zip(
+                topic.systems, match_topic(topic, known, settings), strict=True
+            ):
+                if match is not None:
+                    path = pan_path(output, system, topic.name, match.pyramid)
+                    files[path] = annotation_xml(match.annotation(method))
+            advance(1)
+    if not files:
+        raise InputError(
+            f"no peer has a pyramid: the peers' topics are {some(campaign.topics)}, and the "
+            f"pyramids' {some(known or ())}. Give them the same names"
+        )
+    if missing:
+        notify(
+            f"no pyramid, and so no annotations, for {counted(len(missing), 'topic')}: {some(missing)}"
+        )
+    _write(files, overwrite, [peers, pyramids, models])
+    return list(files)
+
+
+def _write(files: Mapping[Path, bytes], overwrite: bool, sources: Iterable[object]) -> None:
+    """Write all the files or none. One that differs may hold a person's corrections."""
+    inputs = [
+        one
+        for given in sources
+        for one in (given if isinstance(given, list | tuple) else [given])
+        if isinstance(one, os.PathLike) or (isinstance(one, str) and os.path.exists(one))
+    ]
+    there = {path: read_bytes(path) == content for path, content in files.items() if path.exists()}
+    changed = [path for path, is_same in there.items() if not is_same]
+    for path in changed:
+        check_not_input(path, inputs)
+    if changed and not overwrite:
+        raise InputError(
+            f"{some(changed, 3)} would be replaced, with any corrections made there: "
+            "write to another folder, or give --overwrite"
+        )
+    for path, content in files.items():
+        if not there.get(path):
+            with replacing(path, binary=True) as file:
+                file.write(content)
