@@ -11,7 +11,7 @@ from typing import Any
 from evalkit.errors import InputError
 from evalkit.readers.bioasq import is_bioasq, json_files, read_questions
 from evalkit.readers.documents import find_document_sets, read_articles, unwrap
-from evalkit.readers.files import PathLike
+from evalkit.readers.files import PathLike, read_text
 from evalkit.readers.records import JsonNumber, read_records
 from summarizers.corpus import Budget, Corpus, Document, Topic
 from summarizers.duc.corpus import read_duc
@@ -85,6 +85,8 @@ def _read(path: Path, query: str | None) -> Iterator[Topic]:
         )
     elif path.is_dir() or is_bioasq(path):
         yield from _bioasq(path)
+    elif path.suffix.lower() == ".txt" and not read_text(path).lstrip().startswith("{"):
+        raise InputError(f"{path} is a document, not a corpus: give its folder, with --query")
     else:
         yield from _records(path)
 

@@ -85,16 +85,22 @@ def fit_svm(svm: Any, features: Any, targets: ArrayLike) -> KernelMachine:
     rows = csr_array(features, dtype=float)
     gamma = _scale_gamma(rows) if svm.gamma == "scale" else float(svm.gamma)
     kernel = Kernel(svm.kernel, gamma, svm.degree, float(svm.coef0))
-    if issparse(features) and rows.shape[0] <= MOST_PRECOMPUTED:
+    slow_in_libsvm = issparse(features) and not _mostly_repeats(rows)
+    if slow_in_libsvm and rows.shape[0] <= MOST_PRECOMPUTED:
         with config_context(assume_finite=True), stage(rows.shape[0], "sentences") as advance:
             gram = _gram(kernel, rows, advance)
             fitted = clone(svm).set_params(kernel="precomputed").fit(gram, targets)
-    elif issparse(features) and kernel.name == "rbf" and not getattr(svm, "class_weight", None):
+    elif slow_in_libsvm and kernel.name == "rbf" and not getattr(svm, "class_weight", None):
         return _fit_many_rows(svm, kernel, rows, np.asarray(targets))
     else:
         fitted = clone(svm).fit(features, targets)
     weights = csr_array(fitted.dual_coef_).toarray()[0]
     return KernelMachine(kernel, rows[fitted.support_], weights, float(fitted.intercept_[0]))
+
+
+def _mostly_repeats(rows: csr_array) -> bool:
+    """Many draws from a few rows need few of their kernel values."""
+    return bool(len(np.unique(rows @ np.arange(rows.shape[1]))) < min(rows.shape[0] / 10, 1000))
 
 
 def _fit_many_rows(svm: Any, kernel: Kernel, rows: csr_array, y: NDArray[Any]) -> KernelMachine:

@@ -51,6 +51,8 @@ def test_a_folder_of_text(fixtures):
     assert topic.sentences[1].text == "Its members met in the school hall on Friday."
     with pytest.raises(InputError, match="--query"):
         read_corpus(fixtures / "articles")
+    with pytest.raises(InputError, match="give its folder"):
+        read_corpus(fixtures / "articles" / "losses.txt")
     with pytest.raises(InputError, match="its own queries"):
         read_corpus(fixtures / "questions.json", query="Why?")
 
