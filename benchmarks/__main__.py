@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME ...]`: time every feature beside its peer, and compare the results."""
+"""`python -m benchmarks [NAME ...]`: time each feature beside its peer, and compare results."""
 
 import compileall
 import os

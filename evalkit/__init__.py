@@ -11,14 +11,42 @@ from evalkit.errors import Notice as Notice
 from evalkit.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from evalkit.readers.pyramids import read_annotations as read_annotations
+    from evalkit.readers.pyramids import read_pyramids as read_pyramids
     from evalkit.scoring.batch import score as score
     from evalkit.scoring.one import Scorer as Scorer
     from evalkit.scoring.one import score_one as score_one
+    from evalkit.scoring.pyramid_files import annotate as annotate
+    from evalkit.scoring.pyramid_files import build_pyramids as build_pyramids
+    from evalkit.scoring.pyramid_files import manual_scores as manual_scores
+    from evalkit.scoring.pyramid_matches import PeerMatch as PeerMatch
+    from evalkit.scoring.pyramid_matches import ScuMatch as ScuMatch
+    from evalkit.scoring.pyramid_matches import match_scus as match_scus
     from evalkit.scoring.scores import Scores as Scores
+    from evalkit.study.comparisons import compare as compare
+    from evalkit.study.contests import compare_metrics as compare_metrics
+    from evalkit.study.correlations import correlate as correlate
+    from evalkit.study.regression import Regression as Regression
+    from evalkit.study.regression import regress as regress
+    from pyramid.scus import Pyramid as Pyramid
 
 _HOMES = {
+    "PeerMatch": "evalkit.scoring.pyramid_matches",
+    "Pyramid": "pyramid.scus",
+    "Regression": "evalkit.study.regression",
     "Scorer": "evalkit.scoring.one",
     "Scores": "evalkit.scoring.scores",
+    "ScuMatch": "evalkit.scoring.pyramid_matches",
+    "annotate": "evalkit.scoring.pyramid_files",
+    "build_pyramids": "evalkit.scoring.pyramid_files",
+    "compare": "evalkit.study.comparisons",
+    "compare_metrics": "evalkit.study.contests",
+    "correlate": "evalkit.study.correlations",
+    "manual_scores": "evalkit.scoring.pyramid_files",
+    "match_scus": "evalkit.scoring.pyramid_matches",
+    "read_annotations": "evalkit.readers.pyramids",
+    "read_pyramids": "evalkit.readers.pyramids",
+    "regress": "evalkit.study.regression",
     "score": "evalkit.scoring.batch",
     "score_one": "evalkit.scoring.one",
 }

@@ -42,6 +42,4 @@ if __name__ == "__main__":
     for name, given in CAMPAIGNS.items():
         for stem in (False, True):
             found = differences(**given, stem=stem)
-            print(
-                f"{name}, stem={stem}: {len(found)} summaries, differing by {max(found):.1e} at most"
-            )
+            print(f"{name}, stem={stem}: {len(found)} summaries, worst {max(found):.1e}")

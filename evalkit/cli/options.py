@@ -1,5 +1,6 @@
 """The options that say what to score and how. Each is the keyword of its name in Python."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
@@ -38,8 +39,10 @@ _SETTINGS = [
     ),
     click.option("--stem/--no-stem", default=None, help="Default: on, except under rouge-score."),
     click.option("--stopwords", type=click.Choice(["keep", "drop"]), help="Default: keep."),
-    click.option("--max-words", type=int, metavar="N", help="Cut peers and models to N words."),
-    click.option("--max-bytes", type=int, metavar="N", help="Cut peers and models to N bytes."),
+    click.option(
+        "--max-words", type=int, metavar="N", help="Cut peers and models (not pyramids) to N words."
+    ),
+    click.option("--max-bytes", type=int, metavar="N", help="The same, to N bytes."),
     click.option(
         "--multi-model",
         type=click.Choice(["pooled", "best-recall", "best-f"]),
@@ -48,7 +51,8 @@ _SETTINGS = [
     click.option(
         "--sentences",
         type=click.Choice(["auto", "lines", "split"]),
-        help="For ROUGE-L and W. auto splits a text only if it is one line. "
+        help="For ROUGE-L and W: auto splits a text only if it is one line; split ignores single "
+        "line ends, for pyramids too. "
         "Default: auto, or lines under the other profiles.",
     ),
     click.option(
@@ -92,13 +96,20 @@ def text_options(command: Command) -> Command:
         ),
         *_INPUT,
     ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return _add(options, command)
+
+
+def reading_options(command: Command) -> Command:
+    """Add `--layout` and the names of the records' fields."""
+    return _add(_INPUT, command)
 
 
 def settings_options(command: Command) -> Command:
     """Add the options that can change a summary's score."""
-    for option in reversed(_SETTINGS):
+    return _add(_SETTINGS, command)
+
+
+def _add(options: Sequence[Callable[[Command], Command]], command: Command) -> Command:
+    for option in reversed(options):
         command = option(command)
     return command

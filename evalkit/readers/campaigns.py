@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
@@ -64,11 +63,19 @@ def read_campaign(
     return join(ours, theirs)
 
 
-def read_models(models: object, *, layout: str | None = None) -> Campaign:
+def read_models(
+    models: object,
+    *,
+    layout: str | None = None,
+    topic_field: str | None = None,
+    system_field: str | None = None,
+    text_field: str | None = None,
+) -> Campaign:
     """Models alone, as a campaign whose peers are those models."""
     theirs = _open("models", models)
     found = _layout(theirs, _two(layout, "layout")[1])
-    listing = _read(theirs, "single" if found == FLAT else found, (), Fields(), False)
+    fields = _fields(topic_field, system_field, text_field)[1]
+    listing = _read(theirs, "single" if found == FLAT else found, (), fields, False)
     listing = _trimmed(listing, listing)
     _check_filled(listing)
     topics = natural_order(listing.topics)
@@ -80,7 +87,7 @@ def read_candidates(topic: str, peers: object, models: Sequence[str]) -> Campaig
     """One topic, whose list of peers are the systems `1`, `2`, ..."""
     numbered = enumerate(text_list(peers, "peers"), 1)
     ours = from_rows("peers", "memory", ((str(at), topic, text, "") for at, text in numbered))
-    return join(ours, models_in_memory({topic: models}))
+    return join(ours, models_in_memory({topic: models}) if models else None)
 
 
 def _two(value: str | None, what: str) -> tuple[str | None, str | None]:
@@ -221,6 +228,8 @@ def _summaries(listing: Listing, topic_ranks: Ints, side: Side) -> Summaries:
 
 
 def _refuse_unmatched(missing: list[str], peers: Listing, models: Listing) -> None:
+    from difflib import get_close_matches
+
     candidates = models.topics[:20_000]
     shown = []
     for topic in missing[:3]:

@@ -13,7 +13,6 @@ from evalkit.progress import progress_bar
 from evalkit.readers.campaigns import read_campaign
 from evalkit.scoring.chunks import plan_chunks, score_chunk
 from evalkit.scoring.doubts import notify_doubts
-from evalkit.scoring.metrics import rouge_metrics
 from evalkit.scoring.parallel import core_count, on_cluster, spread
 from evalkit.scoring.scores import Scores
 from evalkit.scoring.settings import Options, Settings, check_whole
@@ -67,11 +66,7 @@ def score(
         InputError: With the file or item, the cause and the cure.
     """
     check_whole("jobs", 1 if jobs in (None, -1) else jobs, 1, 4096)
-    if models is None and pyramids in (None, "auto"):
-        raise InputError("there is nothing to score against: give --models")
     settings = resolve(options, pyramids_kind(pyramids), has_models=models is not None)
-    if models is None and (needy := rouge_metrics(settings.metrics)):
-        raise InputError(f"{needy[0].name} needs models: give --models, or only pyramid metrics")
     given = load_pyramids(pyramids)
     fields = {"topic_field": topic_field, "system_field": system_field, "text_field": text_field}
     campaign = read_campaign(peers, models, layout=layout, topics=given, **fields)

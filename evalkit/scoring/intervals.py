@@ -57,7 +57,7 @@ def _resampled_means(scores: Floats, resamples: int, seed: int, threads: int) ->
     return total / topics
 
 
-def _resampled_sums(block: Floats, draws: Ints, generator: np.random.Generator) -> Floats:
+def _resampled_sums(block: Floats, draws: Ints, generator: "np.random.Generator") -> Floats:
     topics = block.shape[1]
     step, by_topic, sums = _DRAWS_AT_ONCE // topics, block.T.copy(), []
     for start in range(0, len(draws), step):

@@ -35,8 +35,8 @@ class _Plan:
 
 
 @lru_cache(maxsize=64)
-def _plan(options: tuple[tuple[str, Any], ...], pyramids: str | None) -> _Plan:
-    settings = resolve(dict(options), pyramids)
+def _plan(options: tuple[tuple[str, Any], ...], pyramids: str | None, has_models: bool) -> _Plan:
+    settings = resolve(dict(options), pyramids, has_models)
     metrics, analysis = rouge_metrics(settings.metrics), settings.analysis
     by_sentence = any(metric.needs_sentences for metric in metrics)
     is_quick = (
@@ -56,7 +56,11 @@ class Scorer:
     """
 
     def __init__(
-        self, *, models: "TopicModels", pyramids: "Path | None" = None, **options: Unpack[Options]
+        self,
+        *,
+        models: "TopicModels | None" = None,
+        pyramids: "Path | None" = None,
+        **options: Unpack[Options],
     ) -> None:
         if not isinstance(metrics := options.get("metrics"), str | None):
             options["metrics"] = tuple(metrics)
@@ -67,18 +71,22 @@ class Scorer:
             kind, self._pyramids = pyramids_kind(pyramids), load_pyramids(pyramids)
             if self._pyramids is not None and len(self._pyramids) != 1:
                 raise InputError(f"{pyramids} holds several pyramids: give this topic's alone")
-        self._plan = plan = _plan(tuple(options.items()), kind)
-        named = [("", models)] if isinstance(models, str) else topic_models(models, "models")
-        self._texts = [text for _, text in named]
+        self._plan = plan = _plan(tuple(options.items()), kind, models is not None)
+        if isinstance(models, str):
+            self._texts = [models]
+        else:
+            self._texts = (
+                [] if models is None else [text for _, text in topic_models(models, "models")]
+            )
         self._models: list[single.Model] = []
-        short = len(named) <= _MOST_MODELS and max(map(len, self._texts)) <= single.MOST_CHARACTERS
-        if plan.is_quick and short:
+        few = plan.is_quick and len(self._texts) <= _MOST_MODELS
+        if few and max(map(len, self._texts)) <= single.MOST_CHARACTERS:
             for at, text in enumerate(self._texts, 1):
                 if (terms := self._terms(text, f"model {at}")) is not None:
                     self._models.append(single.Model(terms))
             if not self._models:
                 raise InputError(doubts.no_usable_model("the topic"))
-            if len(self._models) < len(named):
+            if len(self._models) < len(self._texts):
                 wordless = [
                     at for at, text in enumerate(self._texts, 1) if doubts.is_wordless(text)
                 ]
@@ -121,7 +129,11 @@ class Scorer:
 
 
 def score_one(
-    *, peer: str, models: "TopicModels", pyramids: "Path | None" = None, **options: Unpack[Options]
+    *,
+    peer: str,
+    models: "TopicModels | None" = None,
+    pyramids: "Path | None" = None,
+    **options: Unpack[Options],
 ) -> dict[str, float]:
     """Score one peer against its models (also called references): `{measure: value}`.
 

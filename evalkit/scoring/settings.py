@@ -8,7 +8,13 @@ from typing import Any, TypedDict
 
 from evalkit.errors import InputError, check_choice
 from evalkit.rouge.pooling import MULTI_MODEL
-from evalkit.scoring.metrics import DEFAULT_METRICS, PYRAMID_METRICS, measures_of, metric_names
+from evalkit.scoring.metrics import (
+    DEFAULT_METRICS,
+    PYRAMID_METRICS,
+    measures_of,
+    metric_names,
+    rouge_metrics,
+)
 from evalkit.text.analysis import Analysis
 
 PROFILES: dict[str, dict[str, Any]] = {
@@ -111,5 +117,9 @@ def settings_from(given: dict[str, Any], pyramids: str | None, has_models: bool)
     metrics = metric_names(given.get("metrics", DEFAULT_METRICS if has_models else PYRAMID_METRICS))
     if pyramids and not set(metrics) & set(PYRAMID_METRICS):
         metrics = metric_names(metrics + PYRAMID_METRICS)
+    if not has_models and pyramids != "given":
+        raise InputError("there is nothing to score against: give --models")
+    if not has_models and (needy := rouge_metrics(metrics)):
+        raise InputError(f"{needy[0].name} needs models: give --models, or only pyramid metrics")
     values: dict[str, Any] = {"metrics": metrics, "pyramids": pyramids}
     return Settings(**PROFILES[profile] | given | values)

@@ -7,7 +7,7 @@ in scripts without spaces. `rouge155`: runs of ASCII letters and digits, lower-c
 
 import re
 import unicodedata
-from functools import partial
+from functools import cache, partial
 
 # Bytes above ASCII are parts of tokens: only the `unicode` tokenizer lets them come this far.
 _BLANK = bytes(
@@ -43,9 +43,15 @@ class _Classes(dict[int, str]):
 
 
 _CLASSES = _Classes()
-_FOREIGN = re.compile("[^\0-\x7f][^a-z]*")
-_LOOSE_MARKS = re.compile(f"{_MARK}(?<![{_CLOSE}0-9a-z\x80-\U0010ffff]{_MARK}).(?:{_MARK}.)*")
+_LOOSE_MARKS = re.compile(f"{_MARK}(?<![^\0\2-/:-`{{-\x7f]{_MARK}).(?:{_MARK}.)*")  # after no token
 _CLOSED_MARKS = re.compile(f"{_CLOSE}((?:{_MARK}.)+)")
+
+
+@cache
+def _needing_care() -> re.Pattern[str]:
+    """`str.translate` is slow, so it is spared ASCII and the letters of the commonest alphabets."""
+    plain = "".join(chr(code) for code in range(0x80, 0x800) if _CLASSES[code] == chr(code))
+    return re.compile(f"[^\0-\x7f{plain}][^a-z{plain}]*")
 
 
 def _fold(text: str, tokenizer: str) -> str:
@@ -62,7 +68,7 @@ def narrow(text: str, tokenizer: str) -> bytes:
     if tokenizer != "unicode":
         return text.encode("ascii", "replace")
     text = text.replace(_CLOSE, " ").replace(_MARK, " ")
-    text = _FOREIGN.sub(lambda run: run[0].translate(_CLASSES), text)
+    text = _needing_care().sub(lambda run: run[0].translate(_CLASSES), text)
     if _MARK in text:
         text = _CLOSED_MARKS.sub(r"\1 ", _LOOSE_MARKS.sub("", text)).replace(_MARK, "")
     return text.encode()
@@ -83,7 +89,7 @@ def words(text: str, tokenizer: str = "unicode") -> list[str]:
     return spaced(text, tokenizer).split()
 
 
-_PIECE = re.compile("[0-9A-Za-z\x80-\U0010ffff]+")
+_PIECE = re.compile("[^\0-/:-@\\[-`{-\x7f]+")  # all but ASCII's separators
 
 
 def spans(text: str, tokenizer: str = "unicode") -> list[tuple[int, int]]:

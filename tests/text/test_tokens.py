@@ -10,7 +10,7 @@ from evalkit.text.analysis import Analysis, sentence_terms
 from evalkit.text.batch import tokenize
 from evalkit.text.tokens import spans, words
 
-TRICKY = st.text("abZ9 .\n\0\1\2'é\u0301\u0308山かก\u0e34हि½ﬁİ\u212a❤\ufe0f한\ud83d", max_size=25)
+TRICKY = st.text("abZ9 .\n\0\1\2'é\u0301\u0308山かก\u0e34हि½ﬁж«İ\u212a❤\ufe0f한\ud83d", max_size=25)
 
 
 def plain_words(text):
