@@ -11,6 +11,8 @@ from evalkit.errors import Notice as Notice
 from evalkit.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from evalkit.alignment.aligning import align as align
+    from evalkit.alignment.results import Alignment as Alignment
     from evalkit.readers.pyramids import read_annotations as read_annotations
     from evalkit.readers.pyramids import read_pyramids as read_pyramids
     from evalkit.scoring.batch import score as score
@@ -31,12 +33,14 @@ if TYPE_CHECKING:
     from pyramid.scus import Pyramid as Pyramid
 
 _HOMES = {
+    "Alignment": "evalkit.alignment.results",
     "PeerMatch": "evalkit.scoring.pyramid_matches",
     "Pyramid": "pyramid.scus",
     "Regression": "evalkit.study.regression",
     "Scorer": "evalkit.scoring.one",
     "Scores": "evalkit.scoring.scores",
     "ScuMatch": "evalkit.scoring.pyramid_matches",
+    "align": "evalkit.alignment.aligning",
     "annotate": "evalkit.scoring.pyramid_files",
     "build_pyramids": "evalkit.scoring.pyramid_files",
     "compare": "evalkit.study.comparisons",

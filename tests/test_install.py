@@ -11,7 +11,8 @@ ROOT = Path(__file__).resolve().parent.parent
 SCRIPT = """
 import evalkit
 print(evalkit.__file__)
-found = evalkit.score_one(peer="The children walked.", models="A child walks.", stopwords="drop", pyramids="auto")
+texts = {"peer": "The children walked.", "models": "A child walks."}
+found = evalkit.score_one(**texts, stopwords="drop", pyramids="auto")
 print(found["rouge-1-f"], found["softpan"] > 0)
 """
 
