@@ -1,0 +1,71 @@
+"""`evalkit report`."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+import click
+
+from evalkit.cli.common import split_list
+from evalkit.cli.options import settings_options, text_options
+
+
+class _Remembering(click.Command):
+    """Keeps the command as it was typed, for the page to show."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        typed = shlex.join(["evalkit", "report", *args])
+        rest = super().parse_args(ctx, args)
+        ctx.params["command"] = typed
+        return rest
+
+
+@click.command("report", cls=_Remembering)
+@click.argument("scores", type=click.Path(), required=False)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False),
+    default="report.html",
+    show_default=True,
+    help="The file to write.",
+)
+@click.option(
+    "--human",
+    type=click.Path(),
+    multiple=True,
+    help="Judgments, as for correlate. May be repeated.",
+)
+@text_options
+@click.option(
+    "--measure", metavar="NAME", help="The one that leads the page. Default: the first F."
+)
+@click.option(
+    "--measures", metavar="LIST", callback=split_list, help="Only these columns of SCORES."
+)
+@click.option("--judgments", metavar="LIST", callback=split_list, help="Only these judgments.")
+@click.option("--levels", metavar="LIST", help="Of correlations. Default: system,summary.")
+@click.option("--methods", metavar="LIST", default="pearson,spearman,kendall", show_default=True)
+@click.option("--systems", metavar="LIST", callback=split_list, help="Only these systems.")
+@click.option("--exclude", metavar="LIST", callback=split_list, help="Not these systems.")
+@click.option("--authors", is_flag=True, help="Include human writers in tests and correlations.")
+@click.option("--resamples", type=int, help="Default: the run's, or 1000.")
+@click.option("--seed", type=int, help="Of the resamples. Default: the run's, or 0.")
+@click.option(
+    "--max-topics", default=200, show_default=True, help="The most to embed the texts of."
+)
+@click.option("--title", default="Summary evaluation", show_default=True)
+@settings_options
+def command(
+    peers: tuple[Path, ...], models: tuple[Path, ...], human: tuple[str, ...], **options: Any
+) -> None:
+    """Write a self-contained HTML report.
+
+    SCORES is a table, best from `evalkit score --per-summary -o scores.json`, which carries its
+    settings. --human adds correlations. --peers with --models or --pyramids adds the texts, with
+    their hits marked; without SCORES they are scored here.
+    """
+    from evalkit.report.page.writing import write_report
+
+    write_report(peers=peers or None, models=models or None, human=human or None, **options)
+    click.echo(f"Wrote {options['output']}.", err=True)

@@ -1,0 +1,47 @@
+"""The templates. Whatever goes into one is escaped, unless it is `Markup` of our own making."""
+
+import math
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from evalkit.errors import counted
+
+
+def number(value: float, decimals: int = 4) -> str:
+    """Empty where there is none. Large numbers keep about as many digits as fractions do."""
+    if math.isnan(value):
+        return ""
+    whole_digits = len(f"{abs(value):.0f}")
+    return f"{value:z.{max(decimals + 1 - whole_digits, 0)}f}".replace("-", "−")
+
+
+def interval(low: float, high: float, decimals: int = 3) -> str:
+    if math.isnan(low) or math.isnan(high):
+        return ""
+    return f"{number(low, decimals)}{' to ' if low < 0 else '–'}{number(high, decimals)}"
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("evalkit.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(number=number, interval=interval, counted=counted)
+    environment.policies["json.dumps_kwargs"] = {
+        "ensure_ascii": False,
+        "allow_nan": False,
+        "separators": (",", ":"),
+    }
+    return environment
+
+
+def source_of(name: str) -> str:
+    """A style sheet or a script, as it is."""
+    environment = templates()
+    assert environment.loader is not None
+    return environment.loader.get_source(environment, name)[0]

@@ -1,0 +1,39 @@
+"""`Scores` and explanations in a notebook: plain HTML, without scripts, for any theme."""
+
+from evalkit.report.explaining import marks
+from evalkit.report.explaining.explanation import Explanation
+from evalkit.report.markup import templates
+from evalkit.report.standings import Resampling, how_averaged, leading_measure, standings_from
+from evalkit.scoring.metrics import measures_of
+from evalkit.scoring.scores import Scores
+from evalkit.study.tables import load_scores
+
+_MOST_ROWS = 60
+
+
+def scores_html(scores: Scores) -> str:
+    """The leaderboard, with intervals."""
+    table = load_scores(scores)
+    columns = {one.measure: one for one in standings_from(table, scores.measures, scores.intervals)}
+    leader = columns[leading_measure(table, None)]
+    return (
+        templates()
+        .get_template("scores.html")
+        .render(
+            scores=scores,
+            metrics={name: measures_of(name) for name in scores.settings.metrics},
+            columns=columns,
+            leader=leader,
+            shown=leader.order[:_MOST_ROWS],
+            method=how_averaged(table, Resampling(scores.settings.resamples, scores.settings.seed)),
+        )
+    )
+
+
+def explanation_html(explanation: Explanation, mark: str | None) -> str:
+    matches = explanation.marking(mark)
+    return (
+        templates()
+        .get_template("explanation.html")
+        .render(explanation=explanation, matches=matches, marks=marks, measures_of=measures_of)
+    )

@@ -1,0 +1,207 @@
+"""The texts and their marks, packed a topic at a time: the page unpacks only the one on show."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+import numpy as np
+from markupsafe import Markup
+
+from evalkit.arrays import Bools
+from evalkit.campaign import Campaign
+from evalkit.errors import InputError, counted, notify, some
+from evalkit.progress import progress_bar
+from evalkit.readers.score_tables import ScoreTable
+from evalkit.report.explaining.evidence import Evidence, check_scores
+from evalkit.report.explaining.explanation import Explanation, Match, explain_topic
+from evalkit.report.explaining.marks import (
+    HOW_FOUND,
+    how_counted,
+    hundredths,
+    marks_of,
+    scu_methods,
+    unit_name,
+)
+from evalkit.report.markup import templates
+from evalkit.report.page.ranking import rounded
+from evalkit.report.standings import Standing, leading_measure
+from evalkit.rouge.hits import Words
+from evalkit.scoring.metrics import rouge_metrics
+
+MOST_TOPICS = 200
+MOST_SYSTEMS = 100
+MOST_BYTES = 12_500_000
+
+
+@dataclass(frozen=True)
+class Summaries:
+    packed: list[Markup]  # the JSON of each topic
+    data: dict[str, object]  # what the scripts need before they unpack one
+    views: list[str]  # the models, and each method of finding SCUs
+    notes: list[str]
+
+
+def summaries(evidence: Evidence, table: ScoreTable, leader: Standing, most: int) -> Summaries:
+    """As many topics as fit. `table` has a row for each summary, and `leader` has its systems."""
+    campaign, settings = evidence.campaign, evidence.settings
+    measure = leader.measure if leader.measure in table.columns else leading_measure(table, None)
+    with_text = set(campaign.peers.names)
+    systems = [table.systems[at] for at in leader.order if table.systems[at] in with_text]
+    numbers = {topic: at for at, topic in enumerate(campaign.topics)}
+    columns = [at for at, topic in enumerate(table.topics) if topic in numbers]
+    for what, common, ours, theirs in (
+        ("system", systems, table.systems, campaign.peers.names),
+        ("topic", columns, table.topics, campaign.topics),
+    ):
+        if not common:
+            raise InputError(
+                f"the peers share no {what} with {table.name}: they have {some(theirs)}, and it "
+                f"has {some(ours)}. Give the peers that were scored"
+            )
+    kept = np.isin(campaign.peers.names, systems[:MOST_SYSTEMS])
+    place = {system: at for at, system in enumerate(table.systems)}
+    packed: dict[int, Markup] = {}
+    room, tried = MOST_BYTES, list(islice(_by_interest(table, measure, columns), most))
+    with progress_bar(len(tried), "topics") as advance:
+        for column in tried:
+            one = _topic(evidence, numbers[table.topics[column]], kept)
+            if len(one.peers) and one.peers.sizes().sum() + one.models.sizes().sum() < room / 2:
+                explanations = explain_topic(one, settings, evidence.pyramids, quiet=True)
+                check_scores(table, explanations)
+                topic = _json(_topic_data(explanations, place))
+                if (room := room - len(topic.encode(errors="replace"))) < 0:
+                    break
+                packed[column] = topic
+            advance(1)
+    chosen = sorted(packed)
+    data = {
+        "topics": [table.topics[column] for column in chosen],
+        "partial": len(chosen) < len(table.topics),
+        "metrics": [
+            {"name": metric.name, "units": unit_name(metric)}
+            for metric in rouge_metrics(settings.metrics)
+        ],
+        "measures": settings.measures,
+        "values": [
+            [name, [rounded(row) for row in values[:, chosen].T.tolist()]]
+            for name, values in table.columns.items()
+        ],
+        "notes": {"models": how_counted(settings), **HOW_FOUND},
+    }
+    notes = list(_selection(table, measure, len(chosen), len(columns), len(systems)))
+    for note in notes:
+        notify(note)
+    if checked := [measure for measure in settings.measures if measure in table.columns]:
+        notes.append(f"These texts were scored again, and give the table's {some(checked, 3)}.")
+    else:
+        notes.append(
+            "The table has none of these metrics, so the texts were not checked against it."
+        )
+    views = ["models"] * bool(rouge_metrics(settings.metrics)) + scu_methods(settings)
+    return Summaries([packed[column] for column in chosen], data, views, notes)
+
+
+def _by_interest(table: ScoreTable, measure: str, columns: Sequence[int]) -> Iterator[int]:
+    """In turns: the topic on which the systems differ most, and one drawn at random."""
+    values = np.where(table.is_author, np.nan, table.columns[measure])[:, columns]
+    spread = np.nan_to_num(np.fmax.reduce(values) - np.fmin.reduce(values))
+    orders = np.argsort(-spread, kind="stable"), np.random.default_rng(0).permutation(len(columns))
+    return map(columns.__getitem__, dict.fromkeys(np.stack(orders, axis=1).ravel().tolist()))
+
+
+def _selection(
+    table: ScoreTable, measure: str, shown: int, topics: int, systems: int
+) -> Iterator[str]:
+    if shown < topics:
+        yield (
+            f"The report holds the texts of {shown:,} of {counted(topics, 'topic')}: half are those "
+            f"on which the systems differ most in {measure}, and half are drawn at random. "
+            "evalkit explain shows any other."
+        )
+    if systems > MOST_SYSTEMS:
+        yield f"The report holds the texts of the best {MOST_SYSTEMS} of {systems:,} systems."
+    for what, given, scored in (
+        ("topic", topics, table.topics),
+        ("system", systems, table.systems),
+    ):
+        if given < len(scored):
+            yield f"No texts were given for {counted(len(scored) - given, what)} of {table.name}."
+
+
+def _topic(evidence: Evidence, topic: int, systems: Bools) -> Campaign:
+    one = evidence.campaign.part(evidence.rows(topic))
+    peers, rows = one.peers, systems[one.peers.name]
+    kept = replace(peers, name=peers.name[rows], topic=peers.topic[rows], text=peers.text[rows])
+    return replace(one, peers=kept)
+
+
+def _json(data: object) -> Markup:
+    packed: Markup = templates().call_filter("tojson", data)
+    return packed
+
+
+def _topic_data(explanations: Sequence[Explanation], place: dict[str, int]) -> dict[str, object]:
+    """Peers refer to models, pyramids and labels by number, so that each is stored once."""
+    models: dict[int, Match] = {}
+    for match in chain.from_iterable(one.marking(None) for one in explanations):
+        models.setdefault(id(match.model), match)
+    labels: dict[str, int] = {}
+    pyramids: dict[tuple[tuple[int, int], ...], int] = {}
+    peers = []
+    for one in explanations:
+        scus = tuple((labels.setdefault(scu.label, len(labels)), scu.weight) for scu in one.scus)
+        peers.append(
+            {
+                "system": place[one.system],
+                **_text_data(one.peer),
+                "scores": rounded(one.scores.values()),
+                "models": [list(models).index(id(match.model)) for match in one.marking(None)],
+                "matches": [list(map(_match_data, matches)) for matches in one.matches.values()],
+                "pyramid": pyramids.setdefault(scus, len(pyramids)),
+                **_scu_data(one),
+            }
+        )
+    return {
+        "models": [{"author": one.author, **_text_data(one.model)} for one in models.values()],
+        "peers": peers,
+        "labels": list(labels),
+        "pyramids": list(pyramids),
+    }
+
+
+def _text_data(words: Words) -> dict[str, object]:
+    """`steps` lead from each start or end of a word to the next, in characters."""
+    skipped = np.ones(len(words.spans), bool)
+    skipped[words.counted] = False
+    steps = np.diff(words.spans.ravel(), prepend=0).tolist()
+    return {"text": words.text, "steps": steps, "skipped": _bits(skipped)}
+
+
+def _match_data(match: Match) -> list[object]:
+    """Hits, the model's units, each side's marked words, and for n-grams each side's joins."""
+    peer = marks_of(match.peer, match.in_peer, match.metric)
+    model = marks_of(match.model, match.in_model, match.metric)
+    masks = [peer.marked, model.marked, *[peer.joined, model.joined] * (match.metric.n > 1)]
+    return [match.hits, match.model_units, *map(_bits, masks)]
+
+
+def _scu_data(explanation: Explanation) -> dict[str, object]:
+    """Many SCUs point at the same sentence, so each has the number of its span, or -1 for none."""
+    spans: dict[tuple[int, int], int] = {}
+
+    def numbered(span: tuple[int, int] | None) -> int:
+        return -1 if span is None else spans.setdefault(span, len(spans))
+
+    scus = explanation.scus
+    return {
+        "chances": list(map(hundredths, scus)),
+        "found": _bits(np.array([scu.found for scu in scus], bool)),
+        "SoftPan": [numbered(scu.span) for scu in scus],
+        "AutoPan": [numbered(scu.window) for scu in scus],
+        "spans": list(spans),
+    }
+
+
+def _bits(mask: Bools) -> str:
+    return base64.b64encode(np.packbits(mask).tobytes().rstrip(b"\0")).decode().rstrip("=")

@@ -1,0 +1,191 @@
+"""`evalkit.write_report`: one HTML file that needs nothing else."""
+
+import base64
+import hashlib
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Unpack
+
+import numpy as np
+from markupsafe import Markup
+
+from evalkit.errors import InputError, counted, some
+from evalkit.output import check_not_input, replacing
+from evalkit.readers.score_tables import ScoreTable
+from evalkit.report.explaining.evidence import Evidence, TextOptions, check_same, read_evidence
+from evalkit.report.markup import source_of, templates
+from evalkit.report.page.agreement import agreement
+from evalkit.report.page.ranking import MOST_ROWS, columns
+from evalkit.report.page.summaries import MOST_TOPICS, summaries
+from evalkit.report.standings import how_averaged, leading_measure, resampling_of
+from evalkit.scoring.batch import Models, Path, Peers, score_campaign
+from evalkit.scoring.settings import check_whole
+from evalkit.study.pairing import line_up
+from evalkit.study.plan import UNITS, Plan
+from evalkit.study.results import stars
+from evalkit.study.stats.arrays import mean
+from evalkit.study.stats.levels import METHODS
+from evalkit.study.tables import Names, Source, choose, kept_systems, load_scores, only_systems
+from evalkit.version import __version__
+
+if TYPE_CHECKING:
+    from pyramid.scus import Pyramid
+
+MOST_MEASURES = 60
+
+_SCRIPTS = ("dom", "leaderboard", "differences", "texts", "cards", "summaries", "start")
+
+
+def write_report(
+    scores: "Source | None" = None,
+    *,
+    output: Path,
+    human: "Source | Sequence[Source] | None" = None,
+    peers: Peers | None = None,
+    models: Models | None = None,
+    pyramids: "Path | Mapping[str, Pyramid] | None" = None,
+    measure: str | None = None,
+    measures: Names | None = None,
+    judgments: Names | None = None,
+    levels: Names | None = None,
+    methods: Names = METHODS,
+    systems: Names | None = None,
+    exclude: Names | None = None,
+    authors: bool = False,
+    max_topics: int = MOST_TOPICS,
+    title: str = "Summary evaluation",
+    command: str | None = None,
+    **options: Unpack[TextOptions],
+) -> None:
+    """Write a report of `scores`, which is `Scores`, a DataFrame or a path.
+
+    `human` adds correlations. `peers` with `models` or `pyramids` adds the marked texts; those
+    are scored here if there are no `scores`. `command` is shown as what made the page. The other
+    keywords are the options of `evalkit report`.
+    """
+    judged = human if isinstance(human, list | tuple) else [human]
+    check_not_input(output, _paths(scores, peers, models, pyramids, *judged))
+    check_whole("max_topics", max_topics, 1, 100_000)
+    resamples, seed = options.pop("resamples", None), options.pop("seed", None)
+    table, evidence = None if scores is None else load_scores(scores), None
+    if peers is not None:
+        evidence = read_evidence(peers, models, pyramids, table, options)
+    elif any(value is not None for value in (models, pyramids, *options.values())):
+        raise InputError("models, pyramids and settings serve to mark the texts: give --peers too")
+    table, by_topic = _tables(table, evidence)
+    table, leader = _with_measures(table, measures, measure)
+    resampling = resampling_of(table, resamples, seed)
+    plan = Plan(levels, methods, resamples=resampling.resamples, seed=resampling.seed)
+
+    agreed = texts = None
+    if human is not None:
+        study = line_up(
+            table, human, judgments=judgments, systems=systems, exclude=exclude, authors=authors
+        )
+        if levels is None and not study.by_system.issuperset(study.judgments):
+            plan = replace(plan, levels=["system", "summary"])
+        agreed = agreement(study, plan, leader)
+    kept = kept_systems(table.systems, systems, exclude)
+    table, by_topic = only_systems(table, kept), only_systems(by_topic or table, kept)
+    table, leader = _with_measures(table, None, leader)
+    board = columns(table, leader, authors, resampling)
+    leading = board[list(table.columns).index(leader)]
+    if evidence is not None:
+        texts = summaries(evidence, by_topic, leading.standing, max_topics)
+
+    script = "\n".join(['"use strict";', *(source_of(f"{name}.js") for name in _SCRIPTS)])
+    page = (
+        templates()
+        .get_template("page.html")
+        .render(
+            title=title,
+            table=table,
+            description=_described(table),
+            board=board,
+            leading=leading,
+            shown=leading.standing.order[:MOST_ROWS],
+            averaging=how_averaged(table, resampling),
+            agreed=agreed,
+            texts=texts,
+            data={
+                "systems": table.systems,
+                "leader": board.index(leading),
+                "columns": [column.data() for column in board],
+                "texts": texts and texts.data,
+            },
+            command=command,
+            version=__version__,
+            stars=stars,
+            units=UNITS,
+            style=Markup(source_of("page.css")),
+            script=Markup(script),
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+    )
+    with replacing(output) as file:
+        file.write(page)
+
+
+def _paths(*given: object) -> list[object]:
+    """A string in a list of summaries is a text, not a path."""
+    lists = [each for each in given if isinstance(each, list | tuple)]
+    return [*given, *(one for each in lists for one in each if isinstance(one, os.PathLike))]
+
+
+def _tables(
+    table: ScoreTable | None, evidence: Evidence | None
+) -> tuple[ScoreTable, ScoreTable | None]:
+    """The table to show, and with texts one that has a row for each summary.
+
+    Texts that give the means in a table without topics supply its missing rows.
+    """
+    if evidence is None:
+        if table is None:
+            raise InputError("there is nothing to report: give scores, or --peers to score")
+        return table, None
+    if table is not None and table.topics:
+        return table, table
+    scores = score_campaign(evidence.campaign, evidence.settings, evidence.pyramids, progress=True)
+    scored = load_scores(scores)
+    if table is None:
+        return scored, scored
+    if absent := [system for system in table.systems if system not in scored.systems]:
+        raise InputError(
+            f"{table.name} has means for systems that are not among the peers, {some(absent)}: "
+            "give the peers that were scored"
+        )
+    scored = replace(only_systems(scored, table.systems), name=table.name)
+    common = {name: scored.columns[name] for name in table.columns if name in scored.columns}
+    names = [f"system {system}" for system in table.systems]
+    for name, values in common.items():
+        check_same(table, name, table.columns[name][:, 0], mean(values, 1), names)
+    if len(common) == len(table.columns):
+        table = replace(scored, columns=common, signature=table.signature)
+    return table, replace(scored, columns=common or scored.columns)
+
+
+def _with_measures(
+    table: ScoreTable, measures: Names | None, measure: str | None
+) -> tuple[ScoreTable, str]:
+    """The table with the chosen columns that have scores, and the one that leads."""
+    names = choose("measure", measures, table.columns)
+    if measure is not None:
+        names.append(leader := leading_measure(table, measure))
+    filled = {n: table.columns[n] for n in names if not np.isnan(table.columns[n]).all()}
+    if not filled:
+        raise InputError(f"{table.name} has no scores in {some(names)}: choose other measures")
+    if len(filled) > MOST_MEASURES:
+        raise InputError(
+            f"{table.name} has {len(filled):,} measures, and a report shows up to "
+            f"{MOST_MEASURES}: choose some with --measures"
+        )
+    table = replace(table, columns=filled)
+    return table, leading_measure(table, None if measure is None else leader)
+
+
+def _described(table: ScoreTable) -> str:
+    writers = int(table.is_author.any(axis=1).sum())
+    counts = {"system": len(table.systems) - writers, "human writer": writers}
+    counts["topic"] = len(table.topics)
+    return ", ".join(counted(count, noun) for noun, count in counts.items() if count)

@@ -1,0 +1,140 @@
+"""Plots from tables. Each returns a matplotlib `Figure`, and with `output` saves it for a paper.
+
+The keywords are those of `evalkit.compare` and `evalkit.correlate`. `output` ends in .svg, .png
+or .pdf.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from matplotlib.figure import Figure
+
+from evalkit.errors import InputError, notify
+from evalkit.output import check_not_input
+from evalkit.readers.files import PathLike
+from evalkit.report.plots import drawing
+from evalkit.report.plots.style import form_of, save
+from evalkit.report.standings import leading_measure, resampling_of, standings, verdicts
+from evalkit.study.correlations import correlations
+from evalkit.study.pairing import line_up
+from evalkit.study.plan import Plan
+from evalkit.study.regression import regression
+from evalkit.study.tables import Names, Source, choose_one, kept_systems, load_scores, only_systems
+
+
+def plot_intervals(
+    scores: Source,
+    measure: str | None = None,
+    *,
+    systems: Names | None = None,
+    exclude: Names | None = None,
+    resamples: int | None = None,
+    seed: int | None = None,
+    output: PathLike | None = None,
+) -> Figure:
+    """The systems in order of their means on a measure, with 95% intervals."""
+    _check(output, [scores])
+    table = load_scores(scores)
+    table = only_systems(table, kept_systems(table.systems, systems, exclude))
+    resampling = resampling_of(table, resamples, seed)
+    (standing,) = standings(table, [leading_measure(table, measure)], resampling)
+    return _finished(drawing.draw_intervals(table.systems, standing), output)
+
+
+def plot_differences(
+    scores: Source,
+    measure: str | None = None,
+    *,
+    systems: Names | None = None,
+    exclude: Names | None = None,
+    authors: bool = False,
+    resamples: int | None = None,
+    seed: int | None = None,
+    output: PathLike | None = None,
+) -> Figure:
+    """A grid of the pairs of systems, which marks those that `compare` finds to differ."""
+    _check(output, [scores])
+    table = load_scores(scores)
+    table = only_systems(table, kept_systems(table.systems, systems, exclude))
+    resampling = resampling_of(table, resamples, seed)
+    (standing,) = standings(table, [leading_measure(table, measure)], resampling)
+    if (found := verdicts(table, standing, authors, resampling)) is None:
+        raise InputError(
+            f"{table.name} has nothing to test: it takes resamples, and two systems with a row for "
+            "each of two topics or more (evalkit score --per-summary)"
+        )
+    return _finished(drawing.draw_differences(table.systems, found), output, found.caveats)
+
+
+def plot_scatter(
+    scores: Source,
+    human: "Source | Sequence[Source]",
+    measure: str | None = None,
+    judgment: str | None = None,
+    *,
+    systems: Names | None = None,
+    exclude: Names | None = None,
+    authors: bool = False,
+    output: PathLike | None = None,
+) -> Figure:
+    """The systems' mean scores against their mean judgments, named, with the regression line."""
+    _check(output, [scores, *(human if isinstance(human, list | tuple) else [human])])
+    table = load_scores(scores)
+    measure = leading_measure(table, measure)
+    chosen = None if judgment is None else [judgment]
+    study = line_up(
+        table, human, judgments=chosen, systems=systems, exclude=exclude, authors=authors
+    )
+    return _finished(
+        drawing.draw_scatter(regression(study, measure, judgment)), output, study.notes
+    )
+
+
+def plot_correlations(
+    scores: Source,
+    human: "Source | Sequence[Source]",
+    judgment: str | None = None,
+    *,
+    measures: Names | None = None,
+    level: str = "system",
+    method: str = "pearson",
+    systems: Names | None = None,
+    exclude: Names | None = None,
+    authors: bool = False,
+    resamples: int | None = None,
+    seed: int | None = None,
+    output: PathLike | None = None,
+) -> Figure:
+    """The measures in order of their correlation with a judgment, with 95% intervals."""
+    _check(output, [scores, *(human if isinstance(human, list | tuple) else [human])])
+    table = load_scores(scores)
+    resampling = resampling_of(table, resamples, seed)
+    plan = Plan([level], [method], resamples=resampling.resamples, seed=resampling.seed)
+    study = line_up(
+        table,
+        human,
+        metrics=measures,
+        judgments=None if judgment is None else [judgment],
+        systems=systems,
+        exclude=exclude,
+        authors=authors,
+    )
+    choose_one("judgment", None, study.judgments)
+    found = correlations(study, plan)
+    if not (rows := [row for row in found.rows if not math.isnan(row.value)]):
+        raise InputError(f"there is no correlation to draw. {' '.join(found.caveats)}")
+    return _finished(drawing.draw_correlations(rows), output, found.caveats)
+
+
+def _check(output: PathLike | None, inputs: Iterable[object]) -> None:
+    if output is not None:
+        form_of(output)
+        check_not_input(output, inputs)
+
+
+def _finished(figure: Figure, output: PathLike | None, caveats: Iterable[str] = ()) -> Figure:
+    for caveat in caveats:
+        notify(caveat)
+    if output is not None:
+        save(figure, output)
+    return figure

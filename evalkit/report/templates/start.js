@@ -1,0 +1,4 @@
+startLeaderboard();
+startDifferences(find("#explorer") && startSummaries());
+if (find("#agreement")) startAgreement();
+setColumn(data.leader);
