@@ -7,13 +7,12 @@ _DIGITS = re.compile(r"([0-9]+)")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
-def natural_key(name: str) -> tuple[str, str]:
+def natural_key(name: str) -> str:
     """A sort key under which `2` precedes `10`, and numbers precede letters."""
-    return _DIGITS.sub(_padded, name), name
-
-
-def _padded(number: re.Match[str]) -> str:
-    return number[0].zfill(24)
+    parts = _DIGITS.split(name)
+    for at in range(1, len(parts), 2):
+        parts[at] = parts[at].zfill(24)
+    return f"{''.join(parts)}\0{name}"
 
 
 def natural_order(names: Iterable[str]) -> list[str]:

@@ -16,7 +16,8 @@ from evalkit.readers import sources
 from evalkit.readers.layouts import FLAT, LAYOUTS, flat_layout, own_layout
 from evalkit.readers.listing import Listing, Side, common_length, from_rows
 from evalkit.readers.memory import models_in_memory, peers_in_memory, text_list
-from evalkit.readers.sources import Fields, Source, open_source
+from evalkit.readers.sources import Source, open_source
+from evalkit.readers.summary_records import Fields
 
 MOST_MODELS = 1_000  # of one topic
 MOST_CELLS = 50_000_000  # systems times topics
@@ -43,23 +44,24 @@ def read_campaign(
         models = [models]
     theirs = None if models is None else _open("models", models)
     same = isinstance(ours, Source) and isinstance(theirs, Source) and ours.files == theirs.files
-    both_sides = same and fields[0].text != fields[1].text
+    if same and fields[0].text != fields[1].text:
+        fields = [replace(side, both_sides=True) for side in fields]
 
     peer_layout = _layout(ours, asked[0])
     model_layout = _layout(theirs, asked[1])
     if peer_layout != FLAT:
-        ours = _read(ours, peer_layout, (), fields[0], both_sides)
+        ours = _read(ours, peer_layout, (), fields[0])
     if theirs is not None and model_layout not in (FLAT, "single", "folders"):
-        theirs = _read(theirs, model_layout, (), fields[1], both_sides)
+        theirs = _read(theirs, model_layout, (), fields[1])
     if FLAT in (peer_layout, model_layout):
         if model_layout in ("single", "folders"):
             peer_layout = "single"
         else:
             other = theirs or (_bare(topics) if topics else None)
             peer_layout = model_layout = flat_layout(ours, other)
-    ours = _read(ours, peer_layout, (), fields[0], both_sides)
+    ours = _read(ours, peer_layout, (), fields[0])
     if isinstance(theirs, Source):
-        theirs = _read(theirs, model_layout, set(ours.topics), fields[1], both_sides)
+        theirs = _read(theirs, model_layout, set(ours.topics), fields[1])
     return join(ours, theirs)
 
 
@@ -75,7 +77,7 @@ def read_models(
     theirs = _open("models", models)
     found = _layout(theirs, _two(layout, "layout")[1])
     fields = _fields(topic_field, system_field, text_field)[1]
-    listing = _read(theirs, "single" if found == FLAT else found, (), fields, False)
+    listing = _read(theirs, "single" if found == FLAT else found, (), fields)
     listing = _trimmed(listing, listing)
     _check_filled(listing)
     topics = natural_order(listing.topics)
@@ -99,7 +101,7 @@ def _two(value: str | None, what: str) -> tuple[str | None, str | None]:
 
 def _fields(topic: str | None, system: str | None, text: str | None) -> list[Fields]:
     named = _two(topic, "topic field"), _two(system, "system field"), _two(text, "text field")
-    return [Fields(*side) for side in zip(*named, strict=True)]
+    return [Fields(topic, system, text) for topic, system, text in zip(*named, strict=True)]
 
 
 def _is_prose(models: object) -> bool:
@@ -133,12 +135,12 @@ def _bare(topics: Collection[str]) -> Listing:
 
 
 def _read(
-    source: Source | Listing, layout: str, topics: Collection[str], fields: Fields, both_sides: bool
+    source: Source | Listing, layout: str, topics: Collection[str], fields: Fields
 ) -> Listing:
     if isinstance(source, Listing):
         return source
     if layout == "records":
-        return sources.read_summary_records(source, fields, both_sides)
+        return sources.read_summary_records(source, fields)
     if layout in ("single", "folders"):
         return (sources.read_single if layout == "single" else sources.read_folders)(source, topics)
     return {

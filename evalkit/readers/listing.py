@@ -1,5 +1,6 @@
 """A listing: the peers or the models as they were given, before the two sides are joined."""
 
+import io
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -46,18 +47,19 @@ class Listing:
 def from_rows(source: str, layout: str, rows: Iterable[Row]) -> Listing:
     names: dict[str, int] = {}
     topics: dict[str, int] = {}
-    name, topic, places = array("q"), array("q"), []
+    name, topic = array("q"), array("q")
+    places = io.StringIO()  # only a message needs one, and a million strings are heavy
 
     def texts() -> Iterator[str]:
         for owner, subject, text, place in rows:
             name.append(names.setdefault(owner, len(names)))
             topic.append(topics.setdefault(subject, len(topics)))
-            places.append(place)
+            places.write(place + "\0")
             yield text
 
     store = Texts.gather(texts())
     columns = list(names), np.asarray(name), list(topics), np.asarray(topic)
-    return Listing(source, layout, *columns, store, places.__getitem__)
+    return Listing(source, layout, *columns, store, lambda row: places.getvalue().split("\0")[row])
 
 
 def from_columns(source: str, layout: str, columns: Sequence[Column], texts: Texts) -> Listing:

@@ -5,25 +5,14 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from evalkit.errors import InputError, some
 from evalkit.readers import bioasq
 from evalkit.readers.filenames import duc_name, flat_names, is_about_the_folder, stems
 from evalkit.readers.files import list_folder, read_lines, read_text
 from evalkit.readers.listing import Column, Listing, Row, Side, from_columns, from_rows
-from evalkit.readers.memory import check_text, topic_models
-from evalkit.readers.records import JsonNumber, read_records
+from evalkit.readers.summary_records import Fields, record_rows
 from evalkit.texts import Texts
-
-
-@dataclass(frozen=True)
-class Fields:
-    """The names of the records' fields. None leaves the usual name."""
-
-    topic: str | None = None
-    system: str | None = None
-    text: str | None = None
 
 
 @dataclass(frozen=True)
@@ -164,61 +153,7 @@ def read_bioasq(source: Source) -> Listing:
     return from_rows(str(source), "bioasq", rows)
 
 
-def read_summary_records(source: Source, fields: Fields, both_sides: bool) -> Listing:
-    """`both_sides`: the same records hold the peers and the models, in different fields."""
-    owned = zip(_owners(source), source.files, strict=True)
-    rows = chain.from_iterable(
-        _record_rows(path, owner, source.side, fields, both_sides) for owner, path in owned
-    )
+def read_summary_records(source: Source, fields: Fields) -> Listing:
+    owned = zip(source.files, _owners(source), strict=True)
+    rows = chain.from_iterable(record_rows(*file, source.side, fields) for file in owned)
     return from_rows(str(source), "records", rows)
-
-
-def _record_rows(
-    path: str, owner: str, side: Side, fields: Fields, both_sides: bool
-) -> Iterator[Row]:
-    topic_field, text_field = fields.topic or "topic", fields.text or "text"
-    name_fields = [fields.system] if fields.system else ["author", "system"][side == "peers" :]
-    required = [text_field]
-    if fields.topic or not both_sides:
-        required.append(topic_field)
-    if fields.system and side == "peers":
-        required.append(fields.system)
-    hint = "; --topic-field, --system-field and --text-field name other fields"
-    records = read_records(path, required, [topic_field, *name_fields], hint)
-    repeated: set[tuple[str, int]] = set()
-    shape = None
-    for number, (place, record) in enumerate(records.rows, 1):
-        place = f"{path}, {place}"
-        name_field = next(filter(record.__contains__, name_fields), None)
-        if (shape := shape or (name_field, topic_field in record)) != (
-            name_field,
-            topic_field in record,
-        ):
-            raise InputError(
-                f"{place} differs from the first record in its fields: give all the same"
-            )
-        topic = _id(record, topic_field, place) if shape[1] else str(number)
-        text = record[text_field]
-        if isinstance(text, JsonNumber) or (
-            isinstance(text, list) and JsonNumber in map(type, text)
-        ):
-            raise InputError(f"{place}: {text_field} holds a number, not a text; put it in quotes")
-        if side == "peers":
-            system = _id(record, name_field, place) if name_field else owner
-            yield system, topic, check_text(text, f"{place}: {text_field}"), place
-        elif both_sides:  # each system's record repeats the topic's models
-            if (key := (topic, hash(str(text)))) not in repeated:
-                repeated.add(key)
-                yield from (("", topic, model, place) for _, model in topic_models(text, place))
-        elif type(text) is str:
-            yield _id(record, name_field, place) if name_field else owner, topic, text, place
-        else:
-            for author, model in topic_models(text, f"{place}: {text_field}"):
-                yield author, topic, model, place
-
-
-def _id(record: dict[str, Any], field: str, place: str) -> str:
-    value = record[field]
-    if not (isinstance(value, str) and (name := value.strip())):
-        raise InputError(f"{place}: {field} is {value!r}; give it a name or a number")
-    return name

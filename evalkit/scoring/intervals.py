@@ -1,6 +1,7 @@
 """Each system's mean over topics, with a seeded percentile bootstrap interval."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 
@@ -51,10 +52,21 @@ def _resampled_means(scores: Floats, resamples: int, seed: int, threads: int) ->
     dealer = np.random.default_rng(seed)
     draws = dealer.multinomial(topics, sizes / topics, resamples)
     blocks = (scores[:, start : start + _TOPICS_AT_ONCE] for start in starts)
-    with ThreadPoolExecutor(threads) as pool:
+    with (
+        _one_blas_thread() if len(sizes) > 1 else nullcontext(),
+        ThreadPoolExecutor(threads) as pool,
+    ):
         sums = pool.map(_resampled_sums, blocks, draws.T, dealer.spawn(len(sizes)))
         total: Floats = sum(sums, np.zeros((resamples, len(scores))))
     return total / topics
+
+
+def _one_blas_thread() -> AbstractContextManager[object]:
+    """On many small products, BLAS's own threads spend more time waiting than working."""
+    from threadpoolctl import threadpool_limits
+
+    limit: AbstractContextManager[object] = threadpool_limits(1, "blas")
+    return limit
 
 
 def _resampled_sums(block: Floats, draws: Ints, generator: "np.random.Generator") -> Floats:

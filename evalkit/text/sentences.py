@@ -1,8 +1,9 @@
 """Sentence boundaries, by rules that need no model and work on lower-cased text too."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 SPLITTER = "rules1"  # in the signature: change it with any rule that can move a boundary
 
@@ -61,24 +62,20 @@ _CRY = re.compile(
 _OTHER_SCRIPTS = re.compile(
     "[。！？｡।॥؟۔։።፧။។៕།][。！？」』”’）】》]*+(?=[^\n])" rf"|．(?!\d)|…{_CLOSERS}(?={_GAP}[A-Z])"
 )
+_END = re.Match[str].end
 _WRAP = re.compile(r"\n(?:\s*\n)?")
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 
 
-def _patterns(text: str) -> list[re.Pattern[str]]:
-    patterns = [_full_stop()]
+def _pieces(text: str) -> Iterator[tuple[int, int]]:
+    """The text in stretches that each end where a sentence does."""
+    ends = [0, *map(_END, _full_stop().finditer(text)), len(text)]
     if "?" in text or "!" in text:
-        patterns.append(_CRY)
-    return patterns if text.isascii() else [*patterns, _OTHER_SCRIPTS]
-
-
-def _ends(text: str) -> list[int]:
-    return sorted([found.end() for pattern in _patterns(text) for found in pattern.finditer(text)])
-
-
-def _pieces(text: str) -> list[tuple[int, int]]:
-    ends = _ends(text)
-    return list(zip([0, *ends], [*ends, len(text)], strict=True))
+        ends += map(_END, _CRY.finditer(text))
+    if not text.isascii():
+        ends += map(_END, _OTHER_SCRIPTS.finditer(text))
+    ends.sort()
+    return pairwise(ends)
 
 
 def _unwrap(text: str) -> str:
@@ -100,7 +97,7 @@ def sentence_per_line(text: str) -> str:
 
 def sentence_spans(text: str, mode: str = "auto") -> list[tuple[int, int]]:
     """Where the sentences stand, less the white space around them."""
-    pieces = [(0, len(text))]
+    pieces: Iterable[tuple[int, int]] = [(0, len(text))]
     if needs_splitting(text, mode):
         text = _unwrap(text)
         pieces = _pieces(text)
