@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CAMPAIGN := --peers fixtures/peers --models fixtures/models --pyramids auto
 
 .PHONY: demo test lint benchmarks
 
 demo: .venv/.core
-	$(BIN)/evalkit score --peers fixtures/peers --models fixtures/models --pyramids fixtures/pyramids
+	$(BIN)/evalkit score $(CAMPAIGN)
+	$(BIN)/evalkit score $(CAMPAIGN) --per-summary -o demo/scores.json
+	$(BIN)/evalkit report demo/scores.json $(CAMPAIGN) --human fixtures/judgments.csv -o demo/report.html
 
 test: .venv/.dev
 	$(BIN)/pytest -q -n auto --dist loadfile

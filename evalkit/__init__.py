@@ -15,6 +15,13 @@ if TYPE_CHECKING:
     from evalkit.alignment.results import Alignment as Alignment
     from evalkit.readers.pyramids import read_annotations as read_annotations
     from evalkit.readers.pyramids import read_pyramids as read_pyramids
+    from evalkit.report.explaining.explanation import Explanation as Explanation
+    from evalkit.report.explaining.one import explain as explain
+    from evalkit.report.page.writing import write_report as write_report
+    from evalkit.report.plots.charts import plot_correlations as plot_correlations
+    from evalkit.report.plots.charts import plot_differences as plot_differences
+    from evalkit.report.plots.charts import plot_intervals as plot_intervals
+    from evalkit.report.plots.charts import plot_scatter as plot_scatter
     from evalkit.scoring.batch import score as score
     from evalkit.scoring.one import Scorer as Scorer
     from evalkit.scoring.one import score_one as score_one
@@ -34,6 +41,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Alignment": "evalkit.alignment.results",
+    "Explanation": "evalkit.report.explaining.explanation",
     "PeerMatch": "evalkit.scoring.pyramid_matches",
     "Pyramid": "pyramid.scus",
     "Regression": "evalkit.study.regression",
@@ -46,13 +54,19 @@ _HOMES = {
     "compare": "evalkit.study.comparisons",
     "compare_metrics": "evalkit.study.contests",
     "correlate": "evalkit.study.correlations",
+    "explain": "evalkit.report.explaining.one",
     "manual_scores": "evalkit.scoring.pyramid_files",
     "match_scus": "evalkit.scoring.pyramid_matches",
+    "plot_correlations": "evalkit.report.plots.charts",
+    "plot_differences": "evalkit.report.plots.charts",
+    "plot_intervals": "evalkit.report.plots.charts",
+    "plot_scatter": "evalkit.report.plots.charts",
     "read_annotations": "evalkit.readers.pyramids",
     "read_pyramids": "evalkit.readers.pyramids",
     "regress": "evalkit.study.regression",
     "score": "evalkit.scoring.batch",
     "score_one": "evalkit.scoring.one",
+    "write_report": "evalkit.report.page.writing",
 }
 
 __all__ = ["InputError", "Notice", "__version__", *_HOMES]

@@ -1,7 +1,7 @@
 """The result of a run."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -32,7 +32,7 @@ class Scores:
     settings: Settings
     signature: str
     description: str  # what was read, such as `45 systems, 50 topics, 4 models each`
-    jobs: int = field(default=1)  # threads for the intervals
+    threads: int = 1  # for the intervals
 
     @property
     def measures(self) -> list[str]:
@@ -54,6 +54,11 @@ class Scores:
 
     def __repr__(self) -> str:
         return f"<Scores: {self.description}; {', '.join(self.settings.metrics)}>"
+
+    def _repr_html_(self) -> str:
+        from evalkit.report.notebook import scores_html
+
+        return scores_html(self)
 
     def means(self) -> "pd.DataFrame":
         """A row for each system: its mean of each measure, with the ends of the 95% interval."""
@@ -79,7 +84,7 @@ class Scores:
     def intervals(self) -> Floats:
         """Measures by systems by (mean, low, high)."""
         rows = self.values.reshape(-1, len(self.topics))
-        found = mean_intervals(rows, self.settings.resamples, self.settings.seed, self.jobs)
+        found = mean_intervals(rows, self.settings.resamples, self.settings.seed, self.threads)
         return found.reshape(len(self.values), len(self.systems), 3)
 
     def topic_counts(self, measure: str) -> list[int]:
