@@ -77,4 +77,5 @@ def _resampled_means(values: Floats, resamples: int) -> Floats:
         drawn = np.random.randint(size, size=(min(step, resamples - done), size))
         # With the pairs on the first axis, many sums advance together, each in the order drawn.
         sums.append(values.take(drawn.T, axis=0).sum(axis=0))
-    return np.concatenate(sums) / size
+    means: Floats = np.concatenate(sums) / size
+    return means

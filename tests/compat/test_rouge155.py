@@ -107,7 +107,7 @@ def test_refusals(run, flags, message):
         ("SPL", "TXT", "unknown INPUT-FORMAT 'TXT'"),
         ("MODEL-ROOT", "MODELROOT", "EVAL t needs a MODEL-ROOT"),
         (">near<", "><", "M is empty"),
-        (">near<", ">gone<", "cannot read ./gone"),
+        (">near<", ">gone<", "./gone: No such file or directory; check the path in config"),
         ("EVAL", "TEST", "has no EVAL"),
         ("<ROUGE-EVAL", '<!DOCTYPE r [<!ENTITY x SYSTEM "far">]><ROUGE-EVAL', "never expanded"),
     ],
@@ -128,9 +128,10 @@ def test_bad_configurations(run, old, new, message):
         ("река течёт".encode(), "-z SPL", 0, "drops most of 1 text: far"),
         (b"<t> oak </t>", "-z SPL", 0, "markers such as <t> as words, in 1 text: far"),
         (b"\xef\xbb\xbfoak", "-z SPL -b 5", 0, "byte-order mark"),
+        (b"oak\relm", "-z SPL", 0, "ends no line at a CR"),
         (b"oak", "-z SEE", 0, "no line of 3 texts starts with the tags"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_doubtful_file_is_named(run, raw, flags, code, message):
     Path("far").write_bytes(raw)

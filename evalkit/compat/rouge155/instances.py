@@ -25,6 +25,10 @@ _RETURNS = (
     "the script takes the CR of a line end for part of the relation, in {count}: {names}. "
     "Save them with LF line ends"
 )
+_ONE_LINE = (
+    "the script ends no line at a CR, so it reads each of {count} as one line: {names}. "
+    "Save them with LF line ends"
+)
 # To the script a byte above ASCII is like punctuation: no part of a word, but no white space.
 _AS_ASCII = bytes(range(128)) + b"?" * 128
 
@@ -66,7 +70,7 @@ def load_run(flags: Flags) -> Run:
         _check_format(form, flags)
     texts, found = [], []
     for path, form in files:
-        raw = read_bytes(path)
+        raw = _read(path, flags)
         lines = _lines(raw, path, form)
         found += [(doubt, path) for doubt in _doubts(raw, lines, form, flags)]
         texts.append(_text(lines, form))
@@ -102,6 +106,16 @@ def _check_format(form: str, flags: Flags) -> None:
             )
 
 
+def _read(path: str, flags: Flags) -> bytes:
+    try:
+        return read_bytes(path)
+    except InputError as error:
+        rule = " and ends at a space" if flags.list_format else ""
+        raise InputError(
+            f"{error} in {flags.config}, where a path starts from the working directory{rule}"
+        ) from error
+
+
 def _lines(raw: bytes, path: str, form: str) -> bytes:
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(f"{path} is UTF-16, which would be read as single letters: save as UTF-8")
@@ -126,6 +140,8 @@ def _doubts(raw: bytes, lines: bytes, form: str, flags: Flags) -> Iterator[str]:
         yield _MARKED
     if b"\r\n" in raw and any(m.mode.startswith("hmr") for m in flags.metrics.values()):
         yield _RETURNS
+    if b"\n" not in raw and b"\r" in raw.strip():
+        yield _ONE_LINE
     text = lines.decode(errors="replace")
     if form in ("SEE", "ISI") and not lines and raw.strip():
         yield _UNTAGGED
