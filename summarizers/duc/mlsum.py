@@ -16,7 +16,7 @@ from summarizers.selection import best_first, select
 from summarizers.summarizer import Summarizer
 from summarizers.svm import KernelMachine, fit_svm
 
-_SEED_SHARE = 0.2  # of the unlabelled sentences, where the seeds are chosen automatically
+_SEED_SHARE = 0.5  # of the unlabelled sentences, where the seeds are chosen automatically
 
 
 class MlSum(Summarizer):
