@@ -4,6 +4,7 @@ import math
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from evalkit.errors import counted
 
@@ -23,7 +24,7 @@ def interval(low: float, high: float, decimals: int = 3) -> str:
 
 
 @cache
-def templates() -> Environment:
+def _templates() -> Environment:
     environment = Environment(
         loader=PackageLoader("evalkit.report"),
         autoescape=True,
@@ -40,8 +41,18 @@ def templates() -> Environment:
     return environment
 
 
+def render(name: str, /, **values: object) -> str:
+    return _templates().get_template(name).render(values)
+
+
+def as_json(data: object) -> Markup:
+    """JSON in which no text can end a `<script>` element."""
+    packed: Markup = _templates().call_filter("tojson", data)
+    return packed
+
+
 def source_of(name: str) -> str:
     """A style sheet or a script, as it is."""
-    environment = templates()
+    environment = _templates()
     assert environment.loader is not None
     return environment.loader.get_source(environment, name)[0]

@@ -2,7 +2,7 @@
 
 from evalkit.report.explaining import marks
 from evalkit.report.explaining.explanation import Explanation
-from evalkit.report.markup import templates
+from evalkit.report.markup import render
 from evalkit.report.standings import Resampling, how_averaged, leading_measure, standings_from
 from evalkit.scoring.metrics import measures_of
 from evalkit.scoring.scores import Scores
@@ -16,24 +16,22 @@ def scores_html(scores: Scores) -> str:
     table = load_scores(scores)
     columns = {one.measure: one for one in standings_from(table, scores.measures, scores.intervals)}
     leader = columns[leading_measure(table, None)]
-    return (
-        templates()
-        .get_template("scores.html")
-        .render(
-            scores=scores,
-            metrics={name: measures_of(name) for name in scores.settings.metrics},
-            columns=columns,
-            leader=leader,
-            shown=leader.order[:_MOST_ROWS],
-            method=how_averaged(table, Resampling(scores.settings.resamples, scores.settings.seed)),
-        )
+    return render(
+        "scores.html",
+        scores=scores,
+        metrics={name: measures_of(name) for name in scores.settings.metrics},
+        columns=columns,
+        leader=leader,
+        shown=leader.order[:_MOST_ROWS],
+        method=how_averaged(table, Resampling(scores.settings.resamples, scores.settings.seed)),
     )
 
 
 def explanation_html(explanation: Explanation, mark: str | None) -> str:
-    matches = explanation.marking(mark)
-    return (
-        templates()
-        .get_template("explanation.html")
-        .render(explanation=explanation, matches=matches, marks=marks, measures_of=measures_of)
+    return render(
+        "explanation.html",
+        explanation=explanation,
+        matches=explanation.marking(mark),
+        marks=marks,
+        measures_of=measures_of,
     )

@@ -86,7 +86,7 @@ def standings(table: ScoreTable, measures: Sequence[str], resampling: Resampling
 
 def standings_from(table: ScoreTable, measures: Sequence[str], figures: Floats) -> list[Standing]:
     """`figures` is measures by systems by (mean, low, high)."""
-    is_author = table.is_author.any(axis=1)
+    is_author = np.asarray(table.is_author.any(axis=1))
     return [
         Standing(measure, mean, low, high, (~np.isnan(table.columns[measure])).sum(1), is_author)
         for measure, (mean, low, high) in zip(measures, figures.swapaxes(1, 2), strict=True)

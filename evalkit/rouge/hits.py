@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evalkit.arrays import Ints, offsets, ranges, runs
+from evalkit.arrays import Bools, Ints, offsets, ranges, runs
 from evalkit.rouge.engine import both_cuts, marked_words
 from evalkit.rouge.lcs import union_marks
 from evalkit.rouge.limits import TextError, check_sizes
@@ -154,7 +154,7 @@ def _subsequences(overlap: Overlap, metric: Metric, peers: Tokens) -> tuple[Ints
 
 def _in_order(
     peers: tuple[Tokens, Ints, Ints], hits: tuple[Tokens, Ints, Ints], pairs: int
-) -> np.ndarray:
+) -> Bools:
     """Which words of each pair's peer are on an LCS with the hits of a sentence of its model.
 
     Each side is tokens, positions in them, and the pair of each. The peer takes the model's part.

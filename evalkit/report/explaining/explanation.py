@@ -9,7 +9,7 @@ import numpy as np
 
 from evalkit.arrays import Ints
 from evalkit.campaign import Campaign, Topic
-from evalkit.errors import InputError, check_choice
+from evalkit.errors import InputError
 from evalkit.rouge.hits import Words, find_hits
 from evalkit.rouge.limits import TextError
 from evalkit.rouge.metrics import Metric
@@ -79,7 +79,9 @@ class Explanation:
         """The matches of a metric, or of the first."""
         if metric is None:
             return next(iter(self.matches.values()), [])
-        check_choice("metric to mark", metric, self.matches)
+        if metric not in self.matches:
+            scored = ", ".join(self.matches) or "none"
+            raise InputError(f"cannot mark {metric!r}: the ROUGE metrics scored here are {scored}")
         return self.matches[metric]
 
     def to_text(self, mark: str | None = None, width: int = 80, colour: bool = False) -> str:
@@ -136,7 +138,7 @@ def explain_topic(
 
 
 def _matches(topic: Topic, settings: Settings) -> Iterator[tuple[Words, dict[str, list[Match]]]]:
-    """Each peer's words and matches. As in scoring, its own model and wordless ones are left out."""
+    """Each peer's words and matches. As in scoring, its own and wordless models are left out."""
     metrics, count = rouge_metrics(settings.metrics), len(topic.models)
     pairs = pair_up(np.array([count]), np.array([len(topic.peers)]))
     words, hits = find_hits([*topic.models, *topic.peers], pairs, metrics, settings.analysis)

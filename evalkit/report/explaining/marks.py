@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from evalkit.scoring.pyramid_matches import ScuMatch
 
 HOW_FOUND = {
-    "SoftPan": "SoftPan gives each SCU a chance of being present, and its score counts every chance "
-    "by the SCU's weight. From 0.5 up, the SCU is shown as found.",
-    "AutoPan": "AutoPan finds an SCU where a stretch of the peer holds nearly all of its stems, and "
-    "its scores count the weights of those found.",
+    "SoftPan": "SoftPan gives each SCU a chance of being present, and its score counts every "
+    "chance by the SCU's weight. From 0.5 up, the SCU is shown as found.",
+    "AutoPan": "AutoPan finds an SCU where a stretch of the peer holds nearly all of its stems, "
+    "and its scores count the weights of those found.",
 }
 
 

@@ -39,7 +39,7 @@ def explain(
             pyramids, topic = given, list(given)[_place("topic", topic, list(given))]
         topic = "1" if topic is None else str(topic)
         peers = {"peer" if system is None else system: {topic: check_text(peer, "peer")}}
-        models = None if models is None else {topic: models}  # type: ignore[dict-item]
+        models = None if models is None else {topic: models}
     table = None
     if scores is not None:
         from evalkit.study.tables import load_scores
@@ -59,6 +59,8 @@ def explain(
         _place("topic", found.topic, table.topics, f" in {table.name}")
         _place("system", found.system, table.systems, f" in {table.name}")
         check_scores(table, [found])
+    elif table is not None:
+        notify(f"{table.name} has only means, so this summary's scores are not checked against it")
     return found
 
 

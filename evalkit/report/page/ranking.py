@@ -19,7 +19,6 @@ from evalkit.report.standings import (
     verdicts,
 )
 
-MOST_ROWS = 500
 _MOST_PLOTS = 18
 _MOST_GAPS = 10_000_000  # pairs times topics times measures, up to which all measures are tested
 _PARTS = {"-r": "recall", "-p": "precision", "-f": "F"}

@@ -23,15 +23,16 @@ from evalkit.report.explaining.marks import (
     scu_methods,
     unit_name,
 )
-from evalkit.report.markup import templates
+from evalkit.report.markup import as_json
 from evalkit.report.page.ranking import rounded
 from evalkit.report.standings import Standing, leading_measure
 from evalkit.rouge.hits import Words
 from evalkit.scoring.metrics import rouge_metrics
+from evalkit.scoring.signature import signature_of
 
 MOST_TOPICS = 200
 MOST_SYSTEMS = 100
-MOST_BYTES = 12_500_000
+_BYTES_OF_A_SCORE = 12
 
 
 @dataclass(frozen=True)
@@ -40,16 +41,18 @@ class Summaries:
     data: dict[str, object]  # what the scripts need before they unpack one
     views: list[str]  # the models, and each method of finding SCUs
     notes: list[str]
+    signature: str
 
 
-def summaries(evidence: Evidence, table: ScoreTable, leader: Standing, most: int) -> Summaries:
-    """As many topics as fit. `table` has a row for each summary, and `leader` has its systems."""
+def summaries(
+    evidence: Evidence, table: ScoreTable, leader: Standing, most: int, room: int
+) -> Summaries:
+    """As many topics as fit in `room` bytes. `table` has a row for each summary."""
     campaign, settings = evidence.campaign, evidence.settings
     measure = leader.measure if leader.measure in table.columns else leading_measure(table, None)
-    with_text = set(campaign.peers.names)
-    systems = [table.systems[at] for at in leader.order if table.systems[at] in with_text]
-    numbers = {topic: at for at, topic in enumerate(campaign.topics)}
-    columns = [at for at, topic in enumerate(table.topics) if topic in numbers]
+    with_text = {*campaign.peers.names}, {*campaign.topics}
+    systems = [table.systems[at] for at in leader.order if table.systems[at] in with_text[0]]
+    columns = [at for at, topic in enumerate(table.topics) if topic in with_text[1]]
     for what, common, ours, theirs in (
         ("system", systems, table.systems, campaign.peers.names),
         ("topic", columns, table.topics, campaign.topics),
@@ -59,47 +62,53 @@ def summaries(evidence: Evidence, table: ScoreTable, leader: Standing, most: int
                 f"the peers share no {what} with {table.name}: they have {some(theirs)}, and it "
                 f"has {some(ours)}. Give the peers that were scored"
             )
-    kept = np.isin(campaign.peers.names, systems[:MOST_SYSTEMS])
-    place = {system: at for at, system in enumerate(table.systems)}
-    packed: dict[int, Markup] = {}
-    room, tried = MOST_BYTES, list(islice(_by_interest(table, measure, columns), most))
-    with progress_bar(len(tried), "topics") as advance:
-        for column in tried:
-            one = _topic(evidence, numbers[table.topics[column]], kept)
-            if len(one.peers) and one.peers.sizes().sum() + one.models.sizes().sum() < room / 2:
-                explanations = explain_topic(one, settings, evidence.pyramids, quiet=True)
-                check_scores(table, explanations)
-                topic = _json(_topic_data(explanations, place))
-                if (room := room - len(topic.encode(errors="replace"))) < 0:
-                    break
-                packed[column] = topic
-            advance(1)
-    chosen = sorted(packed)
+    offered = list(islice(_by_interest(table, measure, columns), most))
+    packed = dict(sorted(_packed(evidence, table, offered, systems[:MOST_SYSTEMS], room)))
+    metrics = rouge_metrics(settings.metrics)
     data = {
-        "topics": [table.topics[column] for column in chosen],
-        "partial": len(chosen) < len(table.topics),
-        "metrics": [
-            {"name": metric.name, "units": unit_name(metric)}
-            for metric in rouge_metrics(settings.metrics)
-        ],
+        "topics": [table.topics[column] for column in packed],
+        "partial": len(packed) < len(table.topics),
+        "metrics": [{"name": metric.name, "units": unit_name(metric)} for metric in metrics],
         "measures": settings.measures,
         "values": [
-            [name, [rounded(row) for row in values[:, chosen].T.tolist()]]
+            [name, [rounded(row) for row in values[:, list(packed)].T.tolist()]]
             for name, values in table.columns.items()
         ],
         "notes": {"models": how_counted(settings), **HOW_FOUND},
     }
-    notes = list(_selection(table, measure, len(chosen), len(columns), len(systems)))
+    notes = list(_selection(table, measure, len(packed), len(columns), len(systems)))
+    if not (checked := [measure for measure in settings.measures if measure in table.columns]):
+        notes.append(f"The texts were not checked against {table.name}, which has other metrics.")
     for note in notes:
         notify(note)
-    if checked := [measure for measure in settings.measures if measure in table.columns]:
-        notes.append(f"These texts were scored again, and give the table's {some(checked, 3)}.")
-    else:
-        notes.append(
-            "The table has none of these metrics, so the texts were not checked against it."
-        )
-    views = ["models"] * bool(rouge_metrics(settings.metrics)) + scu_methods(settings)
-    return Summaries([packed[column] for column in chosen], data, views, notes)
+    if checked and packed:
+        notes.append(f"The texts here give the table's scores in {some(checked, 3)}.")
+    views = ["models"] * bool(metrics) + scu_methods(settings)
+    return Summaries(list(packed.values()), data, views, notes, signature_of(settings))
+
+
+def _packed(
+    evidence: Evidence, table: ScoreTable, columns: Sequence[int], systems: list[str], room: int
+) -> Iterator[tuple[int, Markup]]:
+    """The JSON of the table's topics at these columns, for as long as there is room."""
+    campaign = evidence.campaign
+    numbers = {topic: at for at, topic in enumerate(campaign.topics)}
+    places = {system: at for at, system in enumerate(table.systems)}
+    kept = np.array([name in systems for name in campaign.peers.names])
+    with progress_bar(len(columns), "topics") as advance:
+        for column in columns:
+            one = _topic(evidence, numbers[table.topics[column]], kept)
+            # Marks more than double a text, so a topic that cannot fit is not even explained.
+            if len(one.peers) and one.peers.sizes().sum() + one.models.sizes().sum() < room / 2:
+                explanations = explain_topic(one, evidence.settings, evidence.pyramids, quiet=True)
+                check_scores(table, explanations)
+                topic = as_json(_topic_data(explanations, places))
+                room -= len(topic.encode(errors="replace")) + 100
+                room -= _BYTES_OF_A_SCORE * len(table.systems) * len(table.columns)
+                if room < 0:
+                    return
+                yield column, topic
+            advance(1)
 
 
 def _by_interest(table: ScoreTable, measure: str, columns: Sequence[int]) -> Iterator[int]:
@@ -113,11 +122,13 @@ def _by_interest(table: ScoreTable, measure: str, columns: Sequence[int]) -> Ite
 def _selection(
     table: ScoreTable, measure: str, shown: int, topics: int, systems: int
 ) -> Iterator[str]:
-    if shown < topics:
+    if not shown:
+        yield "No topic's texts fit in the report: evalkit explain shows any one."
+    elif shown < topics:
         yield (
-            f"The report holds the texts of {shown:,} of {counted(topics, 'topic')}: half are those "
-            f"on which the systems differ most in {measure}, and half are drawn at random. "
-            "evalkit explain shows any other."
+            f"The report holds the texts of {shown:,} of {counted(topics, 'topic')}: half are "
+            f"those on which the systems differ most in {measure}, and half are drawn at "
+            "random. evalkit explain shows any other."
         )
     if systems > MOST_SYSTEMS:
         yield f"The report holds the texts of the best {MOST_SYSTEMS} of {systems:,} systems."
@@ -134,11 +145,6 @@ def _topic(evidence: Evidence, topic: int, systems: Bools) -> Campaign:
     peers, rows = one.peers, systems[one.peers.name]
     kept = replace(peers, name=peers.name[rows], topic=peers.topic[rows], text=peers.text[rows])
     return replace(one, peers=kept)
-
-
-def _json(data: object) -> Markup:
-    packed: Markup = templates().call_filter("tojson", data)
-    return packed
 
 
 def _topic_data(explanations: Sequence[Explanation], place: dict[str, int]) -> dict[str, object]:

@@ -1,40 +1,34 @@
 """`evalkit.write_report`: one HTML file that needs nothing else."""
 
-import base64
-import hashlib
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
-from markupsafe import Markup
 
-from evalkit.errors import InputError, counted, some
+from evalkit.errors import InputError, some
 from evalkit.output import check_not_input, replacing
 from evalkit.readers.score_tables import ScoreTable
 from evalkit.report.explaining.evidence import Evidence, TextOptions, check_same, read_evidence
-from evalkit.report.markup import source_of, templates
 from evalkit.report.page.agreement import agreement
-from evalkit.report.page.ranking import MOST_ROWS, columns
+from evalkit.report.page.ranking import columns
+from evalkit.report.page.rendering import Page
 from evalkit.report.page.summaries import MOST_TOPICS, summaries
 from evalkit.report.standings import how_averaged, leading_measure, resampling_of
 from evalkit.scoring.batch import Models, Path, Peers, score_campaign
 from evalkit.scoring.settings import check_whole
 from evalkit.study.pairing import line_up
-from evalkit.study.plan import UNITS, Plan
-from evalkit.study.results import stars
+from evalkit.study.plan import Plan
 from evalkit.study.stats.arrays import mean
 from evalkit.study.stats.levels import METHODS
 from evalkit.study.tables import Names, Source, choose, kept_systems, load_scores, only_systems
-from evalkit.version import __version__
 
 if TYPE_CHECKING:
     from pyramid.scus import Pyramid
 
 MOST_MEASURES = 60
-
-_SCRIPTS = ("dom", "leaderboard", "differences", "texts", "cards", "summaries", "start")
+MOST_BYTES = 14_800_000  # of the page: the texts get what the rest leaves
 
 
 def write_report(
@@ -67,7 +61,9 @@ def write_report(
     judged = human if isinstance(human, list | tuple) else [human]
     check_not_input(output, _paths(scores, peers, models, pyramids, *judged))
     check_whole("max_topics", max_topics, 1, 100_000)
-    resamples, seed = options.pop("resamples", None), options.pop("seed", None)
+    resamples, seed = options.get("resamples"), options.get("seed")
+    if scores is not None:  # they are then the page's own, and may differ from a signature's
+        options |= {"resamples": None, "seed": None}
     table, evidence = None if scores is None else load_scores(scores), None
     if peers is not None:
         evidence = read_evidence(peers, models, pyramids, table, options)
@@ -78,7 +74,7 @@ def write_report(
     resampling = resampling_of(table, resamples, seed)
     plan = Plan(levels, methods, resamples=resampling.resamples, seed=resampling.seed)
 
-    agreed = texts = None
+    agreed = None
     if human is not None:
         study = line_up(
             table, human, judgments=judgments, systems=systems, exclude=exclude, authors=authors
@@ -91,40 +87,14 @@ def write_report(
     table, leader = _with_measures(table, None, leader)
     board = columns(table, leader, authors, resampling)
     leading = board[list(table.columns).index(leader)]
+    page = Page(title, command, table, board, leading, how_averaged(table, resampling), agreed)
     if evidence is not None:
-        texts = summaries(evidence, by_topic, leading.standing, max_topics)
-
-    script = "\n".join(['"use strict";', *(source_of(f"{name}.js") for name in _SCRIPTS)])
-    page = (
-        templates()
-        .get_template("page.html")
-        .render(
-            title=title,
-            table=table,
-            description=_described(table),
-            board=board,
-            leading=leading,
-            shown=leading.standing.order[:MOST_ROWS],
-            averaging=how_averaged(table, resampling),
-            agreed=agreed,
-            texts=texts,
-            data={
-                "systems": table.systems,
-                "leader": board.index(leading),
-                "columns": [column.data() for column in board],
-                "texts": texts and texts.data,
-            },
-            command=command,
-            version=__version__,
-            stars=stars,
-            units=UNITS,
-            style=Markup(source_of("page.css")),
-            script=Markup(script),
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        room = MOST_BYTES - len(page.to_html().encode(errors="replace"))
+        page = replace(
+            page, texts=summaries(evidence, by_topic, leading.standing, max_topics, room)
         )
-    )
     with replacing(output) as file:
-        file.write(page)
+        file.write(page.to_html())
 
 
 def _paths(*given: object) -> list[object]:
@@ -159,7 +129,7 @@ def _tables(
     common = {name: scored.columns[name] for name in table.columns if name in scored.columns}
     names = [f"system {system}" for system in table.systems]
     for name, values in common.items():
-        check_same(table, name, table.columns[name][:, 0], mean(values, 1), names)
+        check_same(table, name, table.columns[name][:, 0], mean(values, 1).astype(float), names)
     if len(common) == len(table.columns):
         table = replace(scored, columns=common, signature=table.signature)
     return table, replace(scored, columns=common or scored.columns)
@@ -182,10 +152,3 @@ def _with_measures(
         )
     table = replace(table, columns=filled)
     return table, leading_measure(table, None if measure is None else leader)
-
-
-def _described(table: ScoreTable) -> str:
-    writers = int(table.is_author.any(axis=1).sum())
-    counts = {"system": len(table.systems) - writers, "human writer": writers}
-    counts["topic"] = len(table.topics)
-    return ", ".join(counted(count, noun) for noun, count in counts.items() if count)

@@ -155,7 +155,7 @@ def _label(axes: Axes, points: Floats, names: Sequence[str], frame: tuple[float,
     widths = np.array(list(map(text_width, names))) * size / SMALL
     centres = place_labels(points, widths, frame)
     placed, lines = np.flatnonzero(~np.isnan(centres[:, 0])), []
-    for at in placed:
+    for at in placed.tolist():
         x, y = centres[at] / frame
         axes.text(x, y, names[at], size=size, ha="center", va="center", transform=axes.transAxes)
         half = np.array([widths[at], HEIGHT]) / 2

@@ -51,10 +51,10 @@ _STYLE = {
 
 @contextmanager
 def styled(salt: str = "evalkit") -> Iterator[None]:
-    with matplotlib.style.context(["default", _STYLE | {"svg.hashsalt": salt}]):
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
-            yield
+    style = matplotlib.style.context(["default", _STYLE | {"svg.hashsalt": salt}])
+    with style, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+        yield
 
 
 def shortened(name: str) -> str:
@@ -104,7 +104,7 @@ def inline_svg(figure: Figure, name: str, description: str) -> str:
     with styled(salt=name):
         figure.savefig(drawn, format="svg", transparent=True)
     svg = etree.fromstring(drawn.getvalue())
-    etree.strip_elements(svg, "{*}metadata", "{*}style", etree.Comment)  # type: ignore[arg-type]
+    etree.strip_elements(svg, "{*}metadata", "{*}style", etree.Comment)
     for group in svg.iter("{*}g"):
         group.attrib.pop("id", "")
     etree.cleanup_namespaces(svg)

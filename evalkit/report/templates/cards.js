@@ -69,7 +69,7 @@ function modelCards(topic, shown, choice) {
       canvas.paintWords(match.inModel, match.modelJoins, side);
       const whose = make("mark", { class: SIDE_NAMES[side] }, systemName(system));
       const hits = make("b", { class: "hits" }, `${match.hits}`);
-      return make("span", {}, shown.length > 1 ? [whose, " "] : [], hits, ` of ${match.units} ${units}`);
+      return make("span", {}, shown.length > 1 ? [whose, ": "] : [], hits, ` of ${match.units} ${units}`);
     });
     if (!counts.length) return [];
     return card("model", ["Model ", isolated(model.author)], counts, canvas.toElement());
@@ -85,7 +85,8 @@ function findingCell({ found, span, chance }, point) {
     point(span);
   };
   const content = span ? make("button", { click, "aria-pressed": false }, said) : said;
-  return make("td", { class: found ? "found" : "missed" }, content);
+  const bar = chance === undefined ? [] : make("span", { class: "bar", style: `--size: ${chance}` });
+  return make("td", { class: found ? "found" : "missed" }, content, bar);
 }
 
 // A human writer's pyramid lacks their own model, so two peers may need a table each.

@@ -49,7 +49,7 @@ function startSummaries() {
     const [first, second] = shown.map(({ system }) => systemName(system));
     let key = [sample("first", "matched"), make("span", {}, "missed")];
     if (view !== "models") {
-      key = [sample("first", "where an SCU was found"), "Choose a result to see its place in the peer."];
+      key = [sample("first", "where an SCU was found"), "Click a result to see its place in the peer."];
     } else if (second) {
       key = ["In the models:", sample("first", "only ", first), sample("second", "only ", second), sample("both", "both")];
     }

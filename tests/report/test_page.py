@@ -1,0 +1,145 @@
+"""What goes into the page. `test_browser` tries what it does."""
+
+import json
+
+import lxml.html
+import numpy as np
+import pandas as pd
+import pytest
+
+import evalkit
+from evalkit.report.page import summaries, writing
+from evalkit.report.page.writing import write_report
+
+ONE = {"metrics": "rouge-2"}
+
+
+@pytest.fixture(scope="module")
+def texts(fixtures):
+    return {"peers": fixtures / "peers", "models": fixtures / "models"}
+
+
+@pytest.fixture(scope="module")
+def scores(texts):
+    return evalkit.score(**texts, **ONE, stem=False, seed=3)
+
+
+@pytest.fixture
+def report(tmp_path):
+    def report(scores=None, **options):
+        write_report(scores, output=tmp_path / "report.html", **options)
+        return lxml.html.parse(tmp_path / "report.html").getroot()
+
+    return report
+
+
+def said(element):
+    return " ".join(element.text_content().split())
+
+
+def board(page):
+    rows = page.xpath("//table[@id='board']//tr[@data-system]")
+    return {
+        said(row.find("th")): [said(td) for td in row.xpath("td[@data-column]")] for row in rows
+    }
+
+
+def embedded(page):
+    return json.loads(page.get_element_by_id("data").text)["texts"]["topics"]
+
+
+def test_the_leaderboard_has_the_runs_intervals_from_either_table(report, scores):
+    means = scores.means().sort_values("rouge-2-r", ascending=False)
+    columns = means[["system", "rouge-2-r", "rouge-2-r-low", "rouge-2-r-high"]].to_numpy()
+    expected = [(name, [f"{mean:.4f} {low:.3f}–{high:.3f}"]) for name, mean, low, high in columns]
+    for table in (scores, means):
+        assert list(board(report(table, measures="rouge-2-r")).items()) == expected
+
+
+def test_the_command_and_the_signature_are_shown(run, tmp_path, texts, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run("score", *(f"--{k}={v}" for k, v in texts.items()), "--per-summary", "-o", "my scores.json")
+    run("report", "my scores.json", "--measures", "rouge-2-r")
+    page = lxml.html.parse("report.html").getroot()
+    typed = "evalkit report 'my scores.json' --measures rouge-2-r"
+    assert said(page.get_element_by_id("command")) == typed
+    signature = json.loads((tmp_path / "my scores.json").read_text())["signature"]
+    assert said(page.get_element_by_id("signature")) == signature
+    assert (
+        "is part of the input"
+        in run("report", "my scores.json", "-o", "my scores.json", code=2).stderr
+    )
+
+
+def test_the_grid_has_the_correlations(report, scores, fixtures):
+    human = fixtures / "judgments.csv"
+    page = report(scores, human=human, measures="rouge-2-r", methods="kendall")
+    found = evalkit.correlate(scores, human, metrics="rouge-2-r", methods="kendall", seed=3)
+    for level in ("system", "summary"):
+        cells = [
+            said(td).replace("−", "-") for td in page.xpath(f"//div[@data-level='{level}']//td")
+        ]
+        for cell, row in zip(cells, found[found["level"] == level].itertuples(), strict=True):
+            assert cell.startswith(f"{row.value:.3f}")
+            assert cell.endswith(f"{row.high:.2f}")
+    ids = page.xpath("//@id")
+    assert len(ids) == len(set(ids))
+    assert len(page.xpath("//figure[@class='scatter']/svg")) == 2
+
+
+@pytest.mark.parametrize("form", ["to_frame", "means"])
+def test_texts_that_do_not_give_the_scores_are_refused(report, scores, texts, tmp_path, form):
+    table = getattr(scores, form)().filter(regex="system|^topic$|-r$").round(3)
+    (tmp_path / "report.html").write_text("the old report")
+    with pytest.raises(evalkit.InputError, match="do not give the scores"):
+        report(table, **texts)
+    assert (tmp_path / "report.html").read_text() == "the old report"
+    page = report(table, **texts, stem=False)
+    assert len(embedded(page)) == 6
+    assert page.xpath("//table[@id='matrix']")  # the texts supply the topics that means lack
+
+
+def test_another_programs_scores_are_shown_unchecked(report, scores, texts):
+    table = scores.to_frame()[["system", "topic"]].assign(bertscore=np.linspace(50, 90, 30))
+    with pytest.warns(evalkit.Notice, match="not checked"):
+        page = report(table, **texts, **ONE)
+    assert next(iter(board(page).values()))[0].startswith("86.552 ")
+
+
+def test_a_large_campaign_embeds_a_stated_selection(report, monkeypatch, tmp_path):
+    models = [f"oak elm ash {topic} " + "yew " * 200 for topic in range(400)]
+    peers = {"a": ["oak elm"] * 400, "b": ["oak elm"] * 400, "c": ["fir"] * 400}
+    peers["b"][321] = models[321]
+    options = {"peers": peers, "models": models, "measures": "rouge-2-r", **ONE}
+    with pytest.warns(evalkit.Notice, match="texts of 4 of 400 topics"):
+        page = report(**options, max_topics=4)
+    assert "322" in embedded(page)
+    assert "4 of 400 topics" in said(page.get_element_by_id("selection"))
+
+    monkeypatch.setattr(writing, "MOST_BYTES", most := 120_000)
+    monkeypatch.setattr(summaries, "MOST_SYSTEMS", 2)
+    with pytest.warns(evalkit.Notice, match="The report holds the texts of"):
+        page = report(**options)
+    assert 0.9 * most < (tmp_path / "report.html").stat().st_size < 1.02 * most
+    assert "the best 2 of 3 systems" in said(page.get_element_by_id("selection"))
+
+
+def test_one_system_on_one_topic(report):
+    page = report(peers=["oak elm"], models=["oak ash"], metrics="rouge-1", measures="rouge-1-f")
+    assert list(board(page).values()) == [["0.5000"]]
+    assert "Nothing is tested" in said(page)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"models": ["oak"]}, "give --peers too"),
+        ({"measure": "c"}, "no measure 'c'"),
+        ({"peers": {"z": {"1": "oak"}}, "models": {"1": "oak"}}, "share no system"),
+        ({"peers": {"a": {"9": "oak"}}, "models": {"9": "oak"}}, "share no topic"),
+        ({"max_topics": 0}, "max-topics is 0"),
+    ],
+)
+def test_mistakes_are_named(report, options, message):
+    with pytest.raises(evalkit.InputError, match=message):
+        report(pd.DataFrame({"system": ["a", "b"], "topic": "1", "x": [1.0, 2.0]}), **options)
