@@ -57,7 +57,9 @@ def _correlations() -> Iterator[Row]:
         row = found.iloc[0]
         # The standard error of a 2.5% quantile is 2.7 sd / sqrt(resamples), more on a skewed side.
         error = 5 * 2.7 * np.std(expected.samples) * (1 / count + 1 / 1000) ** 0.5
-        agree = abs(row.value - nlpstats.correlate(x, y, theirs, method)) < 1e-9 and np.allclose(
+        agree = abs(
+            float(row.value) - nlpstats.correlate(x, y, theirs, method)
+        ) < 1e-9 and np.allclose(
             [row.low, row.high], [expected.lower, expected.upper], rtol=0, atol=error
         )
         case = f"{level} {method}, 25 × 100"
@@ -84,7 +86,7 @@ def _large() -> Iterator[Row]:
         peer, _ = timed(
             partial(nlpstats.bootstrap, x, y, theirs, method, "both", n_resamples=count)
         )
-        agree = abs(found.value[0] - nlpstats.correlate(x, y, theirs, method)) < 1e-9
+        agree = bool(abs(found.value[0] - nlpstats.correlate(x, y, theirs, method)) < 1e-9)
         case = f"bootstrap, {level} {method}, 100 × 2,000"
         yield Row(
             case, "batch call", seconds, "nlpstats", peer * 1000 / count, agree, _scaled(count)
@@ -125,7 +127,7 @@ def _commands() -> Iterator[Row]:
         seconds, out = command("correlate", scores, "--human", human, *options, repeats=3)
         script = [sys.executable, "-c", _SCRIPT, scores, human]
         peer, value = timed(lambda: float(subprocess.check_output(script)), 2)
-        agree = abs(pd.read_csv(io.StringIO(out)).value[0] - value) < 1e-9
+        agree = bool(abs(pd.read_csv(io.StringIO(out)).value[0] - value) < 1e-9)
         yield Row("correlate, 25 × 100", "command", seconds, "nlpstats script", peer, agree)
         seconds, _ = command("correlate", scores, "--human", human, repeats=3)
         yield Row("correlate, all nine coefficients, 25 × 100", "command", seconds)

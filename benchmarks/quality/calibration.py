@@ -93,6 +93,10 @@ def cases() -> Iterator[tuple[str, Trial]]:
         yield f"rejects: correlation, {name}", partial(unrelated, c)
     for name, c in every.items():
         yield f"rejects: two metrics, permutation, {name}", partial(swapped, c, "both")
+    for name in ("summary pearson", "pooled pearson"):
+        for swap in ("systems", "topics"):
+            label = f"rejects: two metrics, --swap {swap}, {name}"
+            yield label, partial(swapped, every[name], swap)
     for name, c in single.items():
         if c.method != "kendall":
             yield f"rejects: two metrics, Williams, {name}", partial(williams, c)

@@ -30,6 +30,7 @@ def paired_differences(
     scores: Floats, first: Ints, second: Ints, resamples: int, seed: int
 ) -> Differences:
     """Systems `first` less systems `second`, each pair over the topics that both have."""
+    scores = scores[:, ~np.isnan(scores).all(0)] if np.isfinite(scores).any() else scores
     means, low, high, p = np.full((4, len(first)), np.nan)
     topics = np.zeros(len(first), np.intp)
     for pairs in blocks(len(first), max(scores.shape[1], resamples), BATCH):
@@ -72,7 +73,8 @@ def sign_flip_p(gaps: Floats, resamples: int, seed: int) -> Floats:
     reach = np.abs(gaps.sum(1)) - 1e3 * NOISE * sizes.sum(1)  # an equal sum counts as reaching it
     p = np.empty(len(gaps))
     few = np.count_nonzero(sizes, axis=1) <= _MOST_EXACT
-    p[few] = _exact_p(np.sort(sizes[few], axis=1)[:, -_MOST_EXACT:], reach[few])
+    if few.any():
+        p[few] = _exact_p(np.sort(sizes[few], axis=1)[:, -_MOST_EXACT:], reach[few])
     random = np.random.default_rng(seed)
     many, extreme = gaps[~few], np.ones(np.sum(~few))
     for some in blocks(resamples, gaps.shape[1], BATCH):
