@@ -14,7 +14,7 @@ from evalkit.readers.documents import find_document_sets, read_articles, unwrap
 from evalkit.readers.files import PathLike, read_text
 from evalkit.readers.records import JsonNumber, read_records
 from summarizers.corpus import Budget, Corpus, Document, Topic
-from summarizers.duc.corpus import read_duc
+from summarizers.duc.corpus import as_document, read_duc
 
 
 def read_corpus(
@@ -93,8 +93,7 @@ def _read(path: Path, query: str | None) -> Iterator[Topic]:
 
 def _document_folders(path: Path, query: str) -> Iterator[Topic]:
     for name, folder in find_document_sets(path).items():
-        articles = read_articles(folder)
-        documents = tuple(Document(each.paragraphs, each.name, each.published) for each in articles)
+        documents = tuple(map(as_document, read_articles(folder)))
         yield Topic(name, query, documents, Budget(250, "words"))
 
 

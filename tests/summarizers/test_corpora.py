@@ -73,6 +73,12 @@ def test_mistakes_name_their_line(second, message, tmp_path):
         read_corpus(lines(tmp_path / "c.jsonl", RECORD, second))
 
 
+def test_a_folder_of_news_loses_its_datelines(tmp_path):
+    (tmp_path / "story.txt").write_text("PORT AVERIL (AP) -- The ferry sailed at noon.")
+    (topic,) = read_corpus(tmp_path, query="")
+    assert topic.sentences[0].text == "The ferry sailed at noon."
+
+
 def test_one_budget_only(fixtures):
     with pytest.raises(InputError, match="one of the two"):
         read_corpus(fixtures / "corpus.jsonl", max_words=9, max_sentences=1)
