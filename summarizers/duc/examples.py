@@ -14,7 +14,7 @@ from summarizers.memo import once_per_topic
 from summarizers.stages import tracked
 
 _WEAK_PEERS = 3
-_MODEL_THRESHOLD = 0.5  # people rewrite, so few of their sentences reach the usual threshold
+_MODEL_THRESHOLD = 0.6  # people rewrite, so few of their sentences reach the usual threshold
 
 
 @dataclass(frozen=True)
