@@ -98,6 +98,11 @@ class Pyramid:
     def text_of(self, model: Model) -> str:
         return self.text[model.start : model.end].strip()
 
+    @property
+    def is_built(self) -> bool:
+        """Whether most of its SCUs are still as the builder made them."""
+        return 2 * sum(scu.comment == BUILT for scu in self.scus) > len(self.scus)
+
     @cached_property
     def _heaviest(self) -> list[int]:
         return [0, *accumulate(sorted((scu.weight for scu in self.scus), reverse=True))]

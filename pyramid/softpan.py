@@ -9,10 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from pyramid.evidence import Evidence, Reference
+from pyramid.evidence import Evidence
 from pyramid.language import Language
+from pyramid.meaning import Embed, Meanings
 from pyramid.overlap import Floats, Ints
-from pyramid.scus import BUILT, Pyramid, PyramidError, Span
+from pyramid.reference import Reference
+from pyramid.scus import Pyramid, PyramidError, Span
 
 COEFFICIENTS = Path(__file__).with_name("coefficients.json")
 MOST_CELLS = 10_000_000  # a peer's sentences × its pyramid's variants
@@ -34,28 +36,25 @@ class SoftPanScore:
 
 @cache
 def fitted() -> dict[str, dict[str, float]]:
-    """The coefficient of each feature, for each kind of pyramid."""
+    """The coefficient of each feature, for each kind of pyramid, with and without embeddings."""
     coefficients: dict[str, dict[str, float]] = json.loads(COEFFICIENTS.read_bytes())["kinds"]
     return coefficients
-
-
-def kind_of(pyramid: Pyramid) -> str:
-    """A built SCU is a clause and not one fact, so its evidence is weighed differently."""
-    built = sum(scu.comment == BUILT for scu in pyramid.scus)
-    return "built" if 2 * built > len(pyramid.scus) else "manual"
 
 
 class SoftPan:
     """A pyramid, prepared for scoring peers."""
 
-    def __init__(self, pyramid: Pyramid, language: Language) -> None:
-        self.reference = Reference(pyramid, language)
+    def __init__(self, pyramid: Pyramid, language: Language, embed: Embed | None = None) -> None:
+        self._reference = Reference(pyramid, language)
+        self._meanings = Meanings(self._reference, embed) if embed else None
+        # A built SCU is a clause and not one fact, so its evidence is weighed differently.
+        self.kind = ("built" if pyramid.is_built else "manual") + ("+embeddings" if embed else "")
         self._weights = np.array([scu.weight for scu in pyramid.scus])
 
     def score(self, peers: Sequence[str]) -> Iterator[SoftPanScore]:
-        pyramid = self.reference.pyramid
+        pyramid = self._reference.pyramid
         for spans, evidence in self.batches(peers):
-            present, best = probabilities(evidence, fitted()[kind_of(pyramid)])
+            present, best = probabilities(evidence, fitted()[self.kind])
             for sentences, row, places in zip(spans, present, best, strict=True):
                 observed = math.fsum((row * self._weights).tolist())
                 yield SoftPanScore(observed / pyramid.ideal_weight, row, sentences, places)
@@ -65,26 +64,26 @@ class SoftPan:
         spans: list[list[Span]] = []
         texts, cells = [], 0
         for number, peer in enumerate(peers, 1):
-            spans.append(self.reference.language.sentences(peer) or [(0, 0)])
+            spans.append(self._reference.language.sentences(peer) or [(0, 0)])
             texts.append([peer[start:end] for start, end in spans[-1]])
-            if (size := len(spans[-1]) * len(self.reference.variants)) > MOST_CELLS:
+            if (size := len(spans[-1]) * len(self._reference.variants)) > MOST_CELLS:
                 raise PyramidError(
-                    f"a peer of {len(spans[-1]):,} sentences against {self.reference.size:,} SCUs "
+                    f"a peer of {len(spans[-1]):,} sentences against {self._reference.size:,} SCUs "
                     "is past SoftPan's limit: shorten it with --max-words"
                 )
             cells += size
             if cells >= _BATCH_CELLS or number == len(peers):
-                yield spans, Evidence(self.reference, texts)
+                yield spans, Evidence(self._reference, texts, self._meanings)
                 spans, texts, cells = [], [], 0
 
 
 def probabilities(evidence: Evidence, coefficients: Mapping[str, float]) -> tuple[Floats, Ints]:
     """peers × SCUs: the probability, and the best sentence."""
-    logits = np.full(evidence.touches.shape, coefficients["bias"])
+    logits = np.full(evidence.counts.shape, coefficients["bias"])
     for name, coefficient in coefficients.items():
         if name != "bias":
             logits += coefficient * getattr(evidence, name)()
-    powers = np.exp(SHARPNESS * logits) * evidence.touches
+    powers = np.exp(SHARPNESS * logits) * evidence.counts
     for sentence, scu in evidence.copies:
         powers[sentence, scu] = np.inf
     peers = np.split(powers, evidence.starts[1:])

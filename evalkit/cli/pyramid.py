@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from evalkit.cli.common import Command, choose_format, print_table, table_options
-from evalkit.cli.options import text_options
+from evalkit.cli.options import reading_options, text_options
 from evalkit.errors import InputError, counted
 
 
@@ -86,7 +86,7 @@ def annotate(peers: tuple[Path, ...], models: tuple[Path, ...], **options: Any) 
     required=True,
     help="The human summaries, also called references. May be repeated.",
 )
-@click.option("--layout", metavar="NAME", help="As in `evalkit score`.")
+@reading_options
 @_writing_options
 def build(**options: Any) -> None:
     """Write a .pyr file for each topic, from its models alone."""

@@ -10,6 +10,7 @@ import numpy as np
 from evalkit.arrays import Floats
 from evalkit.campaign import Topic
 from evalkit.readers.pyramids import blaming
+from evalkit.scoring.pyramid_embeddings import load_embedder
 from evalkit.scoring.settings import Settings
 from evalkit.text import tokens
 from evalkit.text.analysis import Analysis, blank_markers, cut
@@ -71,7 +72,8 @@ class Matcher:
 
     @cached_property
     def softpan(self) -> SoftPan:
-        return SoftPan(self.pyramid, language())
+        embed = load_embedder(self.embeddings) if self.embeddings else None
+        return SoftPan(self.pyramid, language(), embed)
 
 
 # A `Scorer` comes back with the same pyramid for each peer.
@@ -132,4 +134,6 @@ def pyramid_signature(settings: Settings, metrics: Sequence[str]) -> str:
         parts.append("windows1")
     if "softpan" in metrics:
         parts.append(f"soft-{zlib.crc32(b''.join(COEFFICIENTS.read_bytes().split())):08x}")
+    if settings.embeddings:
+        parts.append(f"onnx-{load_embedder(settings.embeddings).digest}")
     return "+".join(parts)
