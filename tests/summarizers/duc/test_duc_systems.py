@@ -171,7 +171,12 @@ def test_mlsums_examples(topics):
         "The farm ministry",
         "Smoke hung over t",
     ]
-    assert "Growers will rece" in openings(model_labels(topics)[1])
+    # "Growers will receive 40 crowns" holds only 7 of its model sentence's 12 words.
+    assert openings(model_labels(topics)[1]) == [
+        "A fungal blight h",
+        "The farm ministry",
+        "Scientists at Eas",
+    ]
 
 
 def test_mapping_convergence_moves_the_border_up_to_the_positives():
