@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from evalkit.alignment.results import Alignment as Alignment
     from evalkit.readers.pyramids import read_annotations as read_annotations
     from evalkit.readers.pyramids import read_pyramids as read_pyramids
+    from evalkit.readers.scu import read_scu as read_scu
     from evalkit.report.explaining.explanation import Explanation as Explanation
     from evalkit.report.explaining.one import explain as explain
     from evalkit.report.page.writing import write_report as write_report
@@ -63,6 +64,7 @@ _HOMES = {
     "plot_scatter": "evalkit.report.plots.charts",
     "read_annotations": "evalkit.readers.pyramids",
     "read_pyramids": "evalkit.readers.pyramids",
+    "read_scu": "evalkit.readers.scu",
     "regress": "evalkit.study.regression",
     "score": "evalkit.scoring.batch",
     "score_one": "evalkit.scoring.one",
