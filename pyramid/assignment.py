@@ -68,7 +68,7 @@ def _each_at_its_best(windows: Sequence[Window]) -> list[Window] | None:
 
 
 def _schedule(windows: Sequence[Window]) -> tuple[int, list[Window]]:
-    """Weighted interval scheduling, which may use an SCU twice. Windows are sorted by their ends."""
+    """Weighted interval scheduling, which may use an SCU twice. Windows come sorted."""
     ends = [window.end for window in windows]
     best = [0]
     for _, start, _, value in windows:

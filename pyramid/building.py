@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyramid.clauses import clauses
+from pyramid.clauses import Clause, clauses
 from pyramid.ducview import writable
 from pyramid.language import FUNCTION_WORDS, Language
 from pyramid.overlap import Bags, Floats, Index, Ints, group_of, lengths
@@ -23,7 +23,7 @@ def build(models: Iterable[tuple[str, str]], language: Language) -> Pyramid:
     lined = sorted((_sentence_per_line(text, language), author) for author, text in models)
     usable = (pair for pair in lined if language.words(pair[0]))
     empty = join_models((name or f"model {at}", text) for at, (text, name) in enumerate(usable, 1))
-    units, labels, owners = [], [], []
+    units, found, owners = [], [], []
     for number, model in enumerate(empty.models):
         at = model.start
         for sentence in empty.text[model.start : model.end].split("\n"):
@@ -31,7 +31,7 @@ def build(models: Iterable[tuple[str, str]], language: Language) -> Pyramid:
                 units.append(
                     Contributor.at(empty.text, [(at + clause.span[0], at + clause.span[1])])
                 )
-                labels.append(clause.label)
+                found.append(clause)
                 owners.append(number)
             at += len(sentence) + 1
             if len(units) > MOST_UNITS:
@@ -39,10 +39,11 @@ def build(models: Iterable[tuple[str, str]], language: Language) -> Pyramid:
                     f"the models hold more than {MOST_UNITS:,} content units, which is the most "
                     "that a pyramid is built from: give fewer or shorter models"
                 )
+    labels = [clause.label for clause in found]
     if len(empty.models) > 1:
         cosines = _cosines(labels, language)
         groups = _merge(cosines, np.array(owners))
-        labels = [labels[_most_central(group, cosines, labels)] for group in groups]
+        labels = [_label(group, cosines, found) for group in groups]
     else:
         groups = [[unit] for unit in range(len(units))]
     heaviest = sorted(zip(groups, labels, strict=True), key=lambda scu: -len(scu[0]))
@@ -96,10 +97,10 @@ def _merge(cosines: Floats, owners: Ints) -> list[list[int]]:
     return sorted(filter(None, groups))
 
 
-def _most_central(group: Sequence[int], cosines: Floats, labels: Sequence[str]) -> int:
-    """The unit that labels an SCU: a whole clause if there is one, most like the others, short."""
+def _label(group: Sequence[int], cosines: Floats, units: Sequence[Clause]) -> str:
+    """A whole statement if the SCU has one: the most like the others, and the shortest."""
     if len(group) == 1:
-        return group[0]
-    likeness = cosines[np.ix_(group, group)].sum(axis=1).round(6)
-    ranks = zip(group, likeness.tolist(), strict=True)
-    return min(ranks, key=lambda one: ("…" in labels[one[0]], -one[1], len(labels[one[0]])))[0]
+        return units[group[0]].label
+    likeness = cosines[np.ix_(group, group)].sum(axis=1).round(6).tolist()
+    members = zip((units[at] for at in group), likeness, strict=True)
+    return max(members, key=lambda one: (one[0].is_statement, one[1], -len(one[0].label)))[0].label

@@ -21,12 +21,16 @@ from pyramid.scus import Span
 
 _FEWEST_WORDS = 3  # in a unit, function words apart
 _LONGEST_SUBJECT = 8
+_LONGEST_PHRASE = 4
 _STOP = re.compile("[;；؛]")
 _PAUSE = re.compile(r"[()—，、：،（）]|--|[,:]\W*\s|\s[-–]\s")
 _CONNECTIVES = COORDINATORS | RELATIVES | SUBORDINATORS
 _EMPTY = FUNCTION_WORDS | _CONNECTIVES | PREPOSITIONS
 # A unit reads better without these at its start.
-_LINKS = COORDINATORS | RELATIVES | {"although", "because", "though", "whereas", "while"}
+_LINKS = COORDINATORS | RELATIVES | {"although", "because", "though", "where", "whereas", "while"}
+_BEFORE_NOUNS = DETERMINERS | PREPOSITIONS
+_OPENERS = PREPOSITIONS | SUBORDINATORS | ADVERBS
+_SAYING = ("said", "says", "according")
 _PAIRS = ("()", "[]", "“”", '""')
 
 
@@ -36,6 +40,7 @@ class Clause:
 
     span: Span
     label: str
+    is_statement: bool
 
 
 def clauses(sentence: str, language: Language) -> list[Clause]:
@@ -53,43 +58,72 @@ class _Sentence:
         self.gaps = [text[end:start] for end, (start, _) in zip(ends, self.spans, strict=False)]
         self.content = [0, *accumulate(word not in _EMPTY for word in self.words)]
         self.verbs = [self._is_verb(at) for at in range(len(self.words))]
+        self.first_verb = self.verbs.index(True) if any(self.verbs) else 0
 
     def clauses(self) -> list[Clause]:
-        found, subject, head = [], "", ""
+        found = []
+        # Until a verb is known, a fragment is introduced by the sentence's first few words.
+        subject, head = "", self._text(0, self._phrase_end(0, len(self.words)))
         for first, end in self._cut():
             start = first
-            while first and self.words[start] in _LINKS:
+            while (
+                self.words[start] in _LINKS
+                and (first or self.words[start] in COORDINATORS)
+                and start + 1 < end
+            ):
                 start += 1
             verb = next((at for at in range(start, end) if self.verbs[at]), None)
             opening = next((at for at in range(start, end) if self.words[at] not in ADVERBS), start)
             lead = ""
-            if verb == opening and first:
-                # A relative clause is about the words before it; any other shares the subject.
-                relative = self.words[start - 1] in RELATIVES and start == first + 1
-                lead = self._phrase_before(first) if relative or not subject else subject
-            elif verb is not None and verb > opening and self.words[start] not in SUBORDINATORS:
+            if verb is None or self._leans(opening, verb):
+                lead = f"{head} …" if first else ""
+            elif verb > opening:
                 subject, head = self._subject(start, verb)
-            elif first and head:
-                lead = f"{head} …"
+            elif first:
+                # A relative clause is about the words before it; any other shares the subject.
+                relative = self.words[first] in RELATIVES
+                lead = self._phrase_before(first) if relative else subject or f"{head} …"
             span = self._span(start, end)
             label = " ".join(f"{lead} {self.text[slice(*span)]}".split())
-            found.append(Clause(span, label))
+            if label.split()[0].islower():
+                label = label[0].upper() + label[1:]
+            found.append(Clause(span, label, verb is not None and not lead.endswith("…")))
         return found
 
+    def _leans(self, opening: int, verb: int) -> bool:
+        """Whether a unit with a verb still needs the one before: `after cracks were found`."""
+        return opening > 0 and opening < verb and self.words[opening] in SUBORDINATORS
+
     def _is_verb(self, at: int) -> bool:
-        word = self.words[at]
-        if at and ("-" in self.gaps[at][-1:] or self.words[at - 1] in DETERMINERS | PREPOSITIONS):
+        word, before = self.words[at], self.words[at - 1] if at else ""
+        if self._is_name(at) or self.gaps[at] == "-" or before in _BEFORE_NOUNS:
             return False
-        past = len(word) > 3 and word.endswith("ed") and not word.endswith(("eed", "dred"))
-        is_name = self.text[self.spans[at][0]].isupper()
-        return (past or word in AUXILIARIES or word in VERBS) and not is_name
+        if word in AUXILIARIES or word in VERBS:
+            return True
+        if before in ("which", "who") and word.endswith("s") and word not in _EMPTY:
+            return True
+        # After a comma or a verb, a participle before a noun describes it: `failed schools`.
+        before_noun = at + 1 < len(self.words) and self.words[at + 1] not in _EMPTY
+        if before_noun and (before in VERBS or "," in self.gaps[at]) and not self._is_name(at + 1):
+            return False
+        return len(word) > 3 and word.endswith("ed") and not word.endswith(("eed", "dred"))
+
+    def _is_name(self, at: int) -> bool:
+        first = self.text[self.spans[at][0]]
+        return first.isupper() or first.isdigit()
 
     def _strength(self, at: int) -> int:
         """How surely a new unit starts at this token; 0 if it cannot."""
         gap, word = self.gaps[at], self.words[at]
         if _STOP.search(gap):
             return 6
-        if _PAUSE.search(gap):
+        pause = _PAUSE.search(gap)
+        # What stands before the first verb is no statement yet: `In 1993, the police, who ...`.
+        if at <= self.first_verb and not (word == "but" or (pause and word in COORDINATORS)):
+            return 0
+        if pause:
+            if word in _SAYING or (self._is_name(at - 1) and self._is_name(at) and "," in gap):
+                return 0
             return 5 if word in _CONNECTIVES else 3
         if word not in _CONNECTIVES or "-" in gap or self.words[at - 1] in _EMPTY:
             return 0
@@ -121,15 +155,18 @@ class _Sentence:
         return pieces
 
     def _subject(self, start: int, verb: int) -> tuple[str, str]:
-        """A clause's subject, and the same with its verb. Empty if it is too long to repeat."""
+        """A clause's subject, and the same with its verb."""
         end = verb
-        while self.words[end - 1] in ADVERBS:
+        while end - 1 > start and (
+            self.words[end - 1] in ADVERBS or self.words[end - 1] in RELATIVES
+        ):
             end -= 1
         pauses = [at for at in range(start + 1, end) if _PAUSE.search(self.gaps[at])]
-        if pauses and not _PAUSE.search(self.gaps[end]):  # what precedes is a place or a time
+        if pauses and self.words[start] in _OPENERS:  # what precedes is a place or a time
             start = pauses[-1]
         if end - start > _LONGEST_SUBJECT:
-            return "", ""
+            subject = self._text(start, self._phrase_end(start, end))
+            return subject, subject
         last = verb
         while last + 1 < len(self.words) and (
             self.verbs[last + 1] or self.words[last + 1] in ("be", "been", "not", "t")
@@ -137,10 +174,19 @@ class _Sentence:
             last += 1
         return self._text(start, end), self._text(start, last + 1)
 
+    def _phrase_end(self, start: int, limit: int) -> int:
+        """Where the noun phrase that starts here ends."""
+        end = start + 1
+        while end < min(limit, start + _LONGEST_PHRASE) and not (
+            self.words[end] in _CONNECTIVES | PREPOSITIONS or _PAUSE.search(self.gaps[end])
+        ):
+            end += 1
+        return end
+
     def _phrase_before(self, end: int) -> str:
         """The noun phrase that ends here."""
         start = end - 1
-        while start > max(0, end - 4) and not (
+        while start > max(0, end - _LONGEST_PHRASE) and not (
             self.words[start - 1] in _EMPTY
             or self.verbs[start - 1]
             or _PAUSE.search(self.gaps[start])
@@ -154,7 +200,7 @@ class _Sentence:
         return self.text[slice(*self._span(start, end))]
 
     def _span(self, start: int, end: int) -> Span:
-        """The characters of some tokens, with the signs, quotes and brackets that belong to them."""
+        """The characters of some tokens, with their signs, quotes and brackets."""
         first, last = self.spans[start][0], self.spans[end - 1][1]
         first -= first > 0 and self.text[first - 1] in "$£€#"
         last += self.text[last : last + 1] == "%"

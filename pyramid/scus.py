@@ -128,7 +128,9 @@ class Pyramid:
             if kept := tuple(one for one in scu.contributors if not model.holds(one)):
                 labels = [one.label for one in kept]
                 # A built label in the author's own words would give the SCU away.
-                own_words = scu.comment == BUILT and not scu.label.endswith(tuple(labels))
+                own_words = scu.comment == BUILT and not any(
+                    scu.label.casefold().endswith(label.casefold()) for label in labels
+                )
                 label = labels[0] if own_words else scu.label
                 scus.append(SCU(scu.uid, label, kept, scu.comment))
         others = tuple(other for other in self.models if other != model)

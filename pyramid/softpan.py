@@ -64,8 +64,11 @@ class SoftPan:
         spans: list[list[Span]] = []
         texts, cells = [], 0
         for number, peer in enumerate(peers, 1):
-            spans.append(self._reference.language.sentences(peer) or [(0, 0)])
-            texts.append([peer[start:end] for start, end in spans[-1]])
+            distinct: dict[str, Span] = {}  # a repeated sentence is no further evidence
+            for start, end in self._reference.language.sentences(peer) or [(0, 0)]:
+                distinct.setdefault(peer[start:end], (start, end))
+            spans.append(list(distinct.values()))
+            texts.append(list(distinct))
             if (size := len(spans[-1]) * len(self._reference.variants)) > MOST_CELLS:
                 raise PyramidError(
                     f"a peer of {len(spans[-1]):,} sentences against {self._reference.size:,} SCUs "

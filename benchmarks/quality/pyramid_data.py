@@ -18,7 +18,7 @@ from pyramid.scus import Model, Pyramid
 
 @dataclass(frozen=True)
 class Judged:
-    """A topic, its manual pyramid, the peers' modified scores, and peers × SCUs: which each holds."""
+    """A topic with its manual pyramid and modified scores. `holds` is peers × SCUs."""
 
     topic: Topic
     pyramid: Pyramid

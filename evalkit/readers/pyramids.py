@@ -18,6 +18,7 @@ from pyramid.scus import Annotation, Pyramid, PyramidError, from_labels
 
 _DUC_PAN = re.compile(r"(?:(.+)\.)?(D\d+(?:-[A-Z])?)\.M\.\d+\.[A-Z]\.(.+)")
 _DUC_PYR = re.compile(r"(D\d{3,4}(?:-[A-Z])?)-[A-Z]{2,}")
+_QUOTED = re.compile('"((?:[^"]|"")*+)"')
 _ESCAPED = re.compile("%(2E|25)")
 
 
@@ -172,6 +173,12 @@ def _read_pyr_files(paths: Iterable[Path]) -> dict[str, Pyramid]:
     return pyramids
 
 
+def _label(cell: str) -> str:
+    """A spreadsheet quotes a whole cell. Any other quotation mark is part of the SCU."""
+    quoted = _QUOTED.fullmatch(cell := cell.strip())
+    return quoted[1].replace('""', '"').strip() if quoted else cell
+
+
 def _read_scu_lines(path: Path) -> dict[str, Pyramid]:
     """A line of tab-separated SCUs for each topic. A blank line is a topic without a pyramid."""
     lines = list(read_lines(path))
@@ -180,7 +187,7 @@ def _read_scu_lines(path: Path) -> dict[str, Pyramid]:
     pyramids = {
         str(number): from_labels(labels)
         for number, line in enumerate(lines, 1)
-        if (labels := [cell.strip() for cell in line.split("\t") if cell.strip()])
+        if (labels := [*filter(None, map(_label, line.split("\t")))])
     }
     if not pyramids:
         raise InputError(f"{path} holds no SCUs: give a line of tab-separated SCUs for each topic")

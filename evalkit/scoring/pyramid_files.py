@@ -140,21 +140,21 @@ def annotate(
             f"pyramids' {some(known or ())}. Give them the same names"
         )
     if missing:
-        notify(
-            f"no pyramid, and so no annotations, for {counted(len(missing), 'topic')}: {some(missing)}"
-        )
+        notify(f"no pyramid for {counted(len(missing), 'topic')}, so no files: {some(missing)}")
     _write(files, overwrite, [peers, pyramids, models])
     return list(files)
 
 
+def _paths(given: object) -> list[object]:
+    """The paths in an argument that may be texts in memory instead."""
+    if isinstance(given, list | tuple):
+        return [one for one in given if isinstance(one, os.PathLike)]
+    return [given]
+
+
 def _write(files: Mapping[Path, bytes], overwrite: bool, sources: Iterable[object]) -> None:
     """Write all the files or none. One that differs may hold a person's corrections."""
-    inputs = [
-        one
-        for given in sources
-        for one in (given if isinstance(given, list | tuple) else [given])
-        if isinstance(one, os.PathLike) or (isinstance(one, str) and os.path.exists(one))
-    ]
+    inputs = [path for given in sources for path in _paths(given)]
     there = {path: read_bytes(path) == content for path, content in files.items() if path.exists()}
     changed = [path for path, is_same in there.items() if not is_same]
     for path in changed:

@@ -108,7 +108,7 @@ def pyramid_scores(
     settings: Settings,
     metrics: Sequence[str],
 ) -> Floats:
-    """peers × metrics, NaN without a pyramid. With `pyramids=None` they are built from the models."""
+    """peers × metrics, NaN without a pyramid. `pyramids=None` builds them from the models."""
     table = np.full((sum(len(topic.peers) for topic in topics), len(metrics)), np.nan)
     first = 0
     for topic in topics:

@@ -1,0 +1,118 @@
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
+
+import evalkit
+from evalkit.scoring.pyramid_metrics import language
+from pyramid import building
+from pyramid.building import build
+from pyramid.clauses import clauses
+from pyramid.ducview import parse_pyramid, pyramid_xml
+
+texts = st.lists(
+    st.sampled_from(
+        [
+            *"and which who was not the in after owls hunted Mice 3 said 山 é ½".split(),
+            *',.;:()"\n\r\0-<&',
+            "-" * 15,
+            "<t>",
+        ]
+    )
+    | st.text(max_size=4),
+    max_size=30,
+).map(" ".join)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "labels"),
+    [
+        (
+            "Waves destroyed the harbour and sank twelve fishing boats.",
+            ["Waves destroyed the harbour", "Waves sank twelve fishing boats"],
+        ),
+        (
+            "The council bought a steel ferry, which carries 200 cars, but tolls rose 5%.",
+            ["The council bought a steel ferry", "A steel ferry carries 200 cars", "Tolls rose 5%"],
+        ),
+        (
+            "On Monday, May 3, old Tomas Reyl found a comet.",
+            ["On Monday, May 3, old Tomas Reyl found a comet"],
+        ),
+        (
+            "Divers found a merchant ship that was carrying copper bars.",
+            ["Divers found a merchant ship", "A merchant ship was carrying copper bars"],
+        ),
+        ("Cats and dogs fought.", ["Cats and dogs fought"]),
+        ("...", []),
+    ],
+)
+def test_labels(sentence, labels):
+    assert [clause.label for clause in clauses(sentence, language())] == labels
+
+
+def test_other_languages_are_cut_at_punctuation():
+    for sentence, pieces in [
+        ("山很高，水很深。", ["山很高", "水很深"]),
+        ("река течёт быстро, ветер дует сильно", ["река течёт быстро", "ветер дует сильно"]),
+    ]:
+        assert [sentence[slice(*one.span)] for one in clauses(sentence, language())] == pieces
+
+
+def test_units_that_say_the_same_are_merged_across_models_only():
+    models = {
+        "A": "Twelve boats sank. Twelve boats sank. Power failed.",
+        "B": "The storm sank twelve boats. Schools shut.",
+    }
+    pyramid = build(models.items(), language())
+    assert [(scu.weight, scu.label) for scu in pyramid.scus] == [
+        (2, "Twelve boats sank"),
+        (1, "Schools shut"),
+        (1, "Twelve boats sank"),
+        (1, "Power failed"),
+    ]
+
+
+@given(st.lists(texts, min_size=1, max_size=3))
+def test_any_models_give_a_valid_file_whatever_their_order_and_names(models):
+    pyramid = build(zip("ABC", models, strict=False), language())
+    assert build(zip("XYZ", models[::-1], strict=False), language()).scus == pyramid.scus
+    parts = [part for scu in pyramid.scus for one in scu.contributors for part in one.parts]
+    assert all(pyramid.text[part.start : part.end] == part.label for part in parts)
+    if pyramid.scus:
+        file = io.BytesIO(pyramid_xml(pyramid))
+        root = etree.parse(file, etree.XMLParser(dtd_validation=True)).getroot()
+        assert parse_pyramid(root) == pyramid
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Waves destroyed the harbour and sank twelve fishing boats. Nobody died.",
+        "山很高，水很深。今天下雨了。",
+        "Река течёт быстро, ветер дует сильно. Зима близко.",
+        "Der Fluss steigt seit Tagen, und die Brücke bleibt gesperrt",
+    ],
+)
+def test_a_text_scores_one_against_itself(text):
+    scores = evalkit.score_one(peer=text, models=text, pyramids="auto")
+    assert (scores["softpan"], scores["autopan2"]) == (1, 1)
+
+
+@given(texts.filter(lambda text: language().words(text.replace("<t>", ""))))
+def test_any_text_scores_one_against_itself(text):
+    assert evalkit.match_scus(peer=text, models=[text]).softpan == pytest.approx(1)
+
+
+def test_an_authors_words_leave_the_labels_with_them():
+    models = {"A": "Twelve boats sank.", "B": "The storm sank twelve boats."}
+    match = evalkit.match_scus(peer=models["A"], models=models, system="A")
+    assert [scu.label for scu in match.scus] == ["The storm sank twelve boats"]
+
+
+def test_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(building, "MOST_UNITS", 2)
+    with pytest.raises(evalkit.InputError, match="more than 2 content units"):
+        evalkit.build_pyramids(models=["Oaks grow. Elms die. Firs burn."])

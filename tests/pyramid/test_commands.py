@@ -1,0 +1,121 @@
+import csv
+import io
+import math
+import shutil
+
+import numpy as np
+import pytest
+
+import evalkit
+
+METRICS = ["autopan1", "autopan2", "softpan"]
+
+
+def rows(result):
+    return {
+        (row["system"], row["topic"]): row for row in csv.DictReader(io.StringIO(result.stdout))
+    }
+
+
+def test_written_pyramids_score_like_auto(fixtures, run, tmp_path):
+    run("pyramid", "build", "--models", fixtures / "models", "-o", tmp_path)
+    author = {"A": {path.name[:-6]: path.read_text() for path in fixtures.glob("models/*.A.txt")}}
+    for peers in (fixtures / "peers", author):
+        auto = evalkit.score(peers=peers, models=fixtures / "models", pyramids="auto")
+        written = evalkit.score(peers=peers, models=tmp_path, pyramids=tmp_path)
+        assert np.array_equal(auto.values, written.values)
+
+
+def test_annotations_read_back_as_autopans_matches(fixtures, run, tmp_path):
+    inputs = "--peers", fixtures / "peers", "--pyramids", fixtures / "pyramids", "--threshold", 0.6
+    run("pyramid", "annotate", *inputs, "-o", tmp_path)
+    manual = rows(run("pyramid", "score", tmp_path, "--format", "csv"))
+    automatic = rows(run("score", *inputs, "--per-summary", "--format", "csv"))
+    assert len(manual) == 30
+    assert all(row["manpan2"] == automatic[key]["autopan2"] for key, row in manual.items())
+    assert all(row["manpan1"] for row in manual.values())
+
+
+@pytest.mark.parametrize("method", ["autopan", "softpan"])
+def test_annotations_keep_their_spans(tmp_path, method):
+    peer = "<t> Owls & bats\x0c hunt 🦉 mice. </t>\r\nSnow fell on <b>Oslo</b>.\nTea is hot."
+    (tmp_path / "scus.txt").write_text("Bats hunt mice\tSnow fell on Oslo\tRain stopped")
+    (path,) = evalkit.annotate(
+        peers={"gpt-3.5": [peer]}, pyramids=tmp_path / "scus.txt", output=tmp_path, method=method
+    )
+    (read,) = evalkit.read_annotations(path)
+    scus = evalkit.match_scus(peer=peer, pyramid=tmp_path / "scus.txt").scus
+    assert (read.system, read.topic) == ("gpt-3.5", "1")
+    assert {uid: found[0].spans[0] for uid, found in read.annotation.found.items()} == {
+        scu.uid: scu.window if method == "autopan" else scu.span for scu in scus[:2]
+    }
+    assert [one.label for one in read.annotation.unmatched] == ["Tea is hot."]
+
+
+def test_corrections_are_never_lost(fixtures, run, tmp_path):
+    command = "pyramid", "build", "--models", fixtures / "models", "-o", tmp_path
+    run(*command)
+    run(*command)
+    (tmp_path / "storm.pyr").write_text("corrected")
+    assert "--overwrite" in run(*command, code=2).stderr
+    assert (tmp_path / "storm.pyr").read_text() == "corrected"
+    run(*command, "--overwrite")
+    assert "storm" in evalkit.read_pyramids(tmp_path)
+
+
+def test_an_input_is_never_overwritten(fixtures, run, tmp_path):
+    folder = shutil.copytree(fixtures / "pyramids", tmp_path / "pyramids")
+    result = run("pyramid", "build", "--models", folder, "-o", folder, "--overwrite", code=2)
+    assert "part of the input" in result.stderr
+
+
+def test_nothing_is_written_outside_the_folder(tmp_path):
+    models = {"a": "Owls hunt.", "../x": "Mice hide."}
+    with pytest.raises(evalkit.InputError, match="cannot be a file name"):
+        evalkit.build_pyramids(models=models, output=tmp_path / "out")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_topic_without_a_pyramid_has_no_scores(fixtures):
+    with pytest.warns(evalkit.Notice, match="1 of 6 topics"):
+        scores = evalkit.score(peers=fixtures / "peers", pyramids=fixtures / "pyramids/storm.pyr")
+    for metric in METRICS:
+        assert [not math.isnan(value) for value in scores[metric][0]] == [
+            topic == "storm" for topic in scores.topics
+        ]
+
+
+def test_every_interface_gives_the_same_scores(fixtures):
+    peer, path = (
+        (fixtures / "peers/abstract/storm.txt").read_text(),
+        fixtures / "pyramids/storm.pyr",
+    )
+    batch = evalkit.score(peers=fixtures / "annotations", pyramids=fixtures / "pyramids")
+    one, match = (
+        evalkit.score_one(peer=peer, pyramids=path),
+        evalkit.match_scus(peer=peer, pyramid=path),
+    )
+    place = batch.systems.index("abstract"), batch.topics.index("storm")
+    for metric in METRICS:
+        assert batch[metric][place] == one[metric] == getattr(match, metric) > 0
+
+
+def test_a_length_limit_cuts_the_peer(fixtures):
+    path, start = fixtures / "pyramids/storm.pyr", "Twelve fishing boats sank."
+    limited = evalkit.score_one(peer=f"{start} Nobody died.", pyramids=path, max_words=4)
+    assert limited == evalkit.score_one(peer=start, pyramids=path)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({}, "either a pyramid"),
+        ({"pyramid": ["x"], "models": "x"}, "either a pyramid"),
+        ({"pyramid": []}, "no SCUs"),
+        ({"pyramid": [1]}, r"pyramid\[0\]"),
+        ({"pyramid": ["x"], "threshold": 2}, "threshold"),
+    ],
+)
+def test_mistakes_in_a_call(arguments, message):
+    with pytest.raises(evalkit.InputError, match=message):
+        evalkit.match_scus(peer="Owls hunt.", **arguments)
