@@ -80,6 +80,12 @@ def scatter(**options: Any) -> None:
 @click.option("--measures", metavar="LIST", callback=split_list, help="Only these columns.")
 @click.option("--level", default="system", show_default=True, help="Or summary, or pooled.")
 @click.option("--method", default="pearson", show_default=True, help="Or spearman, or kendall.")
+@click.option(
+    "--constant-topics",
+    type=click.Choice(["skip", "zero"]),
+    default="skip",
+    help="As for correlate.",
+)
 @_takes("human", "judgment", "authors", "resamples", "seed")
 def correlations(**options: Any) -> None:
     """Each measure's correlation with a judgment."""

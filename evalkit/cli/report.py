@@ -46,6 +46,12 @@ class _Remembering(click.Command):
 @click.option("--judgments", metavar="LIST", callback=split_list, help="Only these judgments.")
 @click.option("--levels", metavar="LIST", help="Of correlations. Default: system,summary.")
 @click.option("--methods", metavar="LIST", default="pearson,spearman,kendall", show_default=True)
+@click.option(
+    "--constant-topics",
+    type=click.Choice(["skip", "zero"]),
+    default="skip",
+    help="As for correlate.",
+)
 @click.option("--systems", metavar="LIST", callback=split_list, help="Only these systems.")
 @click.option("--exclude", metavar="LIST", callback=split_list, help="Not these systems.")
 @click.option("--authors", is_flag=True, help="Include human writers in tests and correlations.")

@@ -8,8 +8,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import evalkit
-from evalkit.report.explaining.one import explain
-from evalkit.report.page.writing import write_report
+from evalkit import explain, write_report
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 ODD_NAMES = ["<b>x</b>", "</script><!--", "מערכת 1", "\"'&amp;{{ 7 }}$x$"]
@@ -150,7 +149,8 @@ def test_by_keyboard_from_a_pair_to_the_topic_where_it_differs_most(visit, repor
     page = visit(report)
     page.get_by_role("button", name="rouge-2-f").focus()
     page.keyboard.press("Enter")
-    assert order(page) == (systems := ranked(scores, "rouge-2-f"))
+    systems = ranked(scores, "rouge-2-f")
+    assert order(page) == systems
     page.focus("#measure")
     for key in ("Tab", "ArrowDown", "ArrowDown", "ArrowLeft"):
         page.keyboard.press(key)

@@ -3,8 +3,7 @@ import re
 import pytest
 
 import evalkit
-from evalkit.report.explaining.one import explain
-from evalkit.report.notebook import scores_html
+from evalkit import explain
 
 MARKUP = "<b>x</b></script>"
 
@@ -129,7 +128,7 @@ def test_a_notebook_shows_markup_as_text():
 def test_a_notebook_ranks_scores():
     peers = {"low": ["oak ash", "fir yew"], MARKUP: ["oak elm", "fir ash"]}
     scores = evalkit.score(peers=peers, models=["oak elm", "fir box"], metrics="rouge-1")
-    page = scores_html(scores)
+    page = scores._repr_html_()
     assert MARKUP not in page
     assert page.index("&lt;b&gt;x") < page.index("<b>0.7500</b>") < page.index("<bdi>low")
     assert "0.500–1.000" in page

@@ -9,7 +9,6 @@ import pytest
 
 import evalkit
 from evalkit.report.page import summaries, writing
-from evalkit.report.page.writing import write_report
 
 ONE = {"metrics": "rouge-2"}
 
@@ -27,7 +26,7 @@ def scores(texts):
 @pytest.fixture
 def report(tmp_path):
     def report(scores=None, **options):
-        write_report(scores, output=tmp_path / "report.html", **options)
+        evalkit.write_report(scores, output=tmp_path / "report.html", **options)
         return lxml.html.parse(tmp_path / "report.html").getroot()
 
     return report
@@ -99,11 +98,20 @@ def test_texts_that_do_not_give_the_scores_are_refused(report, scores, texts, tm
     assert page.xpath("//table[@id='matrix']")  # the texts supply the topics that means lack
 
 
+def test_a_table_at_full_precision_is_held_to_it(report, scores, texts):
+    table = scores.means()[["system", "rouge-2-r"]].set_index("system") + 0.0002
+    with pytest.raises(evalkit.InputError, match="it has ROUGE 2 R"):
+        report(table.rename(columns={"rouge-2-r": "ROUGE 2 R"}), **texts, stem=False)
+
+
 def test_another_programs_scores_are_shown_unchecked(report, scores, texts):
     table = scores.to_frame()[["system", "topic"]].assign(bertscore=np.linspace(50, 90, 30))
     with pytest.warns(evalkit.Notice, match="not checked"):
         page = report(table, **texts, **ONE)
     assert next(iter(board(page).values()))[0].startswith("86.552 ")
+    with pytest.warns(evalkit.Notice, match="not checked"):
+        page = report(table.groupby("system")[["bertscore"]].mean(), **texts, **ONE)
+    assert said(page.get_element_by_id("selection")).startswith("The texts were not checked")
 
 
 def test_a_large_campaign_embeds_a_stated_selection(report, monkeypatch, tmp_path):
@@ -122,6 +130,18 @@ def test_a_large_campaign_embeds_a_stated_selection(report, monkeypatch, tmp_pat
         page = report(**options)
     assert 0.9 * most < (tmp_path / "report.html").stat().st_size < 1.02 * most
     assert "the best 2 of 3 systems" in said(page.get_element_by_id("selection"))
+
+
+def test_pyramids_that_were_scored_need_not_be_shown(report, tmp_path):
+    (scus := tmp_path / "scus.txt").write_text("Owls hunt mice\n")
+    texts = {"peers": ["Owls hunt mice."], "models": ["Owls hunt."]}
+    scores = evalkit.score(**texts, pyramids=scus, metrics="rouge-1,autopan2")
+    for given, views in (({}, ["models"]), ({"pyramids": scus}, ["models", "AutoPan"])):
+        page = report(scores, **texts, **given, measures="autopan2")
+        assert page.xpath("//input[@name='view']/@value") == views
+    scus.write_text("Herons eat fish\n")
+    with pytest.raises(evalkit.InputError, match=r"autopan2 1\.00000 .* they give 0\.0000"):
+        report(scores, **texts, pyramids=scus)
 
 
 def test_one_system_on_one_topic(report):

@@ -8,7 +8,7 @@ import pytest
 from lxml import etree
 
 import evalkit
-from evalkit.report.plots.charts import (
+from evalkit import (
     plot_correlations,
     plot_differences,
     plot_intervals,

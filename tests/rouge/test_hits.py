@@ -50,7 +50,9 @@ def test_the_hits_add_up_to_the_engines_counts(batch, analysis):
     words, found = find_hits(batch, pairs, METRICS, analysis)
     assert [len(one.counted) for one in words] == lengths.tolist()
     for metric, hits, (number, in_model, in_peer) in zip(METRICS, found, counts, strict=True):
-        if metric.kind != "w":  # whose count loses the last run of some sentences
+        if metric.kind == "w":  # whose count loses the last run of some sentences
+            assert (np.diff(hits.starts) >= number).all()
+        else:
             assert np.diff(hits.starts).tolist() == number.tolist(), metric.name
         assert hits.model_units.tolist() == in_model.tolist()
         assert hits.peer_units.tolist() == in_peer.tolist()
@@ -88,6 +90,13 @@ def test_a_bigram_reaches_over_dropped_stop_words():
 def test_the_peers_marks_of_a_subsequence_keep_its_order(name):
     in_peer, _, _ = marked("elm fir oak elm", "oak elm", name)
     assert in_peer == [[2, 2], [3, 3]]
+
+
+def test_the_runs_of_marks_give_the_weighted_hits():
+    batch, metric = ["oak elm fir ash", "oak elm yew ash"], parse_metric("rouge-w-2")
+    ((weighted, _, _),), _ = count(batch, pairs_of(1, 1), [metric], Analysis())
+    assert marked(batch[1], batch[0], metric.name)[1] == [[0, 0], [1, 1], [3, 3]]
+    assert weighted.tolist() == [2**2 + 1**2]
 
 
 def test_offsets_hold_past_markers_and_astral_characters():

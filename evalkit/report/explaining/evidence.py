@@ -1,5 +1,6 @@
 """The texts behind a table of scores, with the settings under which they give those scores."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -21,7 +22,10 @@ if TYPE_CHECKING:
     from pyramid.scus import Pyramid
 
 _READING = ("layout", "topic_field", "system_field", "text_field")
-_ROUNDING = 5.1e-4  # a table may have been saved with three decimals
+# How far a score may be off in a table with so many decimals. ROUGE-1.5.5 takes F from rounded
+# figures, so its fifth decimal is not exact.
+_ROUNDING = {3: 5.1e-4, 4: 5.1e-5}
+_LEAST_ROUNDING = 2e-5
 
 
 class TextOptions(Options, total=False):
@@ -93,33 +97,48 @@ def _settings(
     return replace(signed, metrics=metrics, pyramids=kind, embeddings=embeddings)
 
 
+def _standard(column: str) -> str:
+    """`ROUGE 2 R` and `rouge_2_r` are our `rouge-2-r`."""
+    return re.sub(r"[\s_]+", "-", column.strip().lower())
+
+
 def _metrics_of(columns: Iterable[str]) -> tuple[str, ...]:
-    names = [name[:-2] if name.endswith(("-r", "-p", "-f")) else name for name in columns]
+    names = [re.sub("-[rpf]$", "", _standard(column)) for column in columns]
     return tuple(dict.fromkeys(n for n in names if n in PYRAMID_METRICS or rouge_metrics([n])))
+
+
+def checkable(table: ScoreTable, settings: Settings) -> dict[str, str]:
+    """The table's columns that these settings score, each with the name of its measure."""
+    return {name: _standard(name) for name in table.columns if _standard(name) in settings.measures}
 
 
 def check_scores(table: ScoreTable, explanations: Sequence[Explanation]) -> None:
     """Refuse to explain a table's scores by texts that have other scores. They are of one topic."""
     topic, settings = explanations[0].topic, explanations[0].settings
     row = {system: at for at, system in enumerate(table.systems)}
-    rows, column = [row[one.system] for one in explanations], table.topics.index(topic)
-    for measure in settings.measures:
-        if measure in table.columns:
-            ours = np.array([one.scores[measure] for one in explanations])
-            names = [f"system {one.system} on topic {topic}" for one in explanations]
-            check_same(table, measure, table.columns[measure][rows, column], ours, names)
+    cells = [row[one.system] for one in explanations], table.topics.index(topic)
+    names = [f"system {one.system} on topic {topic}" for one in explanations]
+    for column, measure in checkable(table, settings).items():
+        ours = np.array([one.scores[measure] for one in explanations])
+        check_same(table, column, table.columns[column][cells], ours, names)
 
 
 def check_same(
     table: ScoreTable, measure: str, given: Floats, ours: Floats, names: Sequence[str]
 ) -> None:
-    wrong = np.flatnonzero(~np.isnan(given) & ~(np.abs(given - ours) <= _ROUNDING))
+    rounded = (
+        allowed
+        for decimals, allowed in _ROUNDING.items()
+        if np.allclose(given, given.round(decimals), rtol=0, atol=1e-12, equal_nan=True)
+    )
+    near = np.abs(given - ours) <= next(rounded, _LEAST_ROUNDING)
+    wrong = np.flatnonzero(~np.isnan(given) & ~near)
     if len(wrong):
         at, cure = wrong[0], "give the peers, models and pyramids that were scored"
         if not table.signature:
             cure += ", with that run's options or --signature (scores in JSON carry theirs)"
         more = f" (and {counted(len(wrong) - 1, 'more', 'more')} differ)" if len(wrong) > 1 else ""
         raise InputError(
-            f"the texts do not give the scores in {table.name}: it has {measure} {given[at]:.4f} "
-            f"for {names[at]}, and they give {ours[at]:.4f}{more}; {cure}"
+            f"the texts do not give the scores in {table.name}: it has {measure} {given[at]:.5f} "
+            f"for {names[at]}, and they give {ours[at]:.5f}{more}; {cure}"
         )

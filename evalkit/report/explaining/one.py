@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from evalkit.errors import InputError, notify, some
 from evalkit.readers.memory import check_text
-from evalkit.report.explaining.evidence import TextOptions, check_scores, read_evidence
+from evalkit.report.explaining.evidence import TextOptions, check_scores, checkable, read_evidence
 from evalkit.report.explaining.explanation import Explanation, explain_topic
 from evalkit.scoring.batch import Models, Path, Peers, load_pyramids
 
@@ -55,12 +55,13 @@ def explain(
         notify(f"topic {topic} has no pyramid: those that have are {some(evidence.pyramids)}")
     one = campaign.part(slice(row, row + 1))
     (found,) = explain_topic(one, evidence.settings, evidence.pyramids)
-    if table is not None and table.topics:
+    if table is not None and table.topics and checkable(table, evidence.settings):
         _place("topic", found.topic, table.topics, f" in {table.name}")
         _place("system", found.system, table.systems, f" in {table.name}")
         check_scores(table, [found])
     elif table is not None:
-        notify(f"{table.name} has only means, so this summary's scores are not checked against it")
+        lack = "other metrics" if table.topics else "only means"
+        notify(f"this summary was not checked against {table.name}, which has {lack}")
     return found
 
 

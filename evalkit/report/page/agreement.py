@@ -14,7 +14,7 @@ from evalkit.study.pairing import Study
 from evalkit.study.plan import Plan
 from evalkit.study.regression import regression
 
-_MOST_INTERVALS = 16  # pairs of a measure and a judgment, up to which all have intervals
+_MOST_RESAMPLED = 40_000  # summaries times measures times judgments, for all to have intervals
 _MOST_PLOTS = 12
 
 
@@ -40,7 +40,8 @@ class Agreement:
 
 
 def agreement(study: Study, plan: Plan, leader: str) -> Agreement:
-    if len(study.metrics) * len(study.judgments) <= _MOST_INTERVALS or not plan.resamples:
+    work = max(study.metrics[leader].size, 600) * len(study.metrics) * len(study.judgments)
+    if work <= _MOST_RESAMPLED or len(study.metrics) == 1 or not plan.resamples:
         found = correlations(study, plan)
         rows, notes = [*found.rows], found.notes
     else:

@@ -65,8 +65,10 @@ def summaries(
     offered = list(islice(_by_interest(table, measure, columns), most))
     packed = dict(sorted(_packed(evidence, table, offered, systems[:MOST_SYSTEMS], room)))
     metrics = rouge_metrics(settings.metrics)
+    topics = [table.topics[column] for column in packed]
     data = {
-        "topics": [table.topics[column] for column in packed],
+        "topics": topics,
+        "hasPyramid": [evidence.pyramids is None or name in evidence.pyramids for name in topics],
         "partial": len(packed) < len(table.topics),
         "metrics": [{"name": metric.name, "units": unit_name(metric)} for metric in metrics],
         "measures": settings.measures,
@@ -77,12 +79,8 @@ def summaries(
         "notes": {"models": how_counted(settings), **HOW_FOUND},
     }
     notes = list(_selection(table, measure, len(packed), len(columns), len(systems)))
-    if not (checked := [measure for measure in settings.measures if measure in table.columns]):
-        notes.append(f"The texts were not checked against {table.name}, which has other metrics.")
     for note in notes:
         notify(note)
-    if checked and packed:
-        notes.append(f"The texts here give the table's scores in {some(checked, 3)}.")
     views = ["models"] * bool(metrics) + scu_methods(settings)
     return Summaries(list(packed.values()), data, views, notes, signature_of(settings))
 

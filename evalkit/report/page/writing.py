@@ -7,10 +7,16 @@ from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
-from evalkit.errors import InputError, some
+from evalkit.errors import InputError, notify, some
 from evalkit.output import check_not_input, replacing
 from evalkit.readers.score_tables import ScoreTable
-from evalkit.report.explaining.evidence import Evidence, TextOptions, check_same, read_evidence
+from evalkit.report.explaining.evidence import (
+    Evidence,
+    TextOptions,
+    check_same,
+    checkable,
+    read_evidence,
+)
 from evalkit.report.page.agreement import agreement
 from evalkit.report.page.ranking import columns
 from evalkit.report.page.rendering import Page
@@ -44,6 +50,7 @@ def write_report(
     judgments: Names | None = None,
     levels: Names | None = None,
     methods: Names = METHODS,
+    constant_topics: str = "skip",
     systems: Names | None = None,
     exclude: Names | None = None,
     authors: bool = False,
@@ -64,15 +71,15 @@ def write_report(
     resamples, seed = options.get("resamples"), options.get("seed")
     if scores is not None:  # they are then the page's own, and may differ from a signature's
         options |= {"resamples": None, "seed": None}
-    table, evidence = None if scores is None else load_scores(scores), None
+    given, evidence = None if scores is None else load_scores(scores), None
     if peers is not None:
-        evidence = read_evidence(peers, models, pyramids, table, options)
+        evidence = read_evidence(peers, models, pyramids, given, options)
     elif any(value is not None for value in (models, pyramids, *options.values())):
         raise InputError("models, pyramids and settings serve to mark the texts: give --peers too")
-    table, by_topic = _tables(table, evidence)
+    table, by_topic = _tables(given, evidence)
     table, leader = _with_measures(table, measures, measure)
     resampling = resampling_of(table, resamples, seed)
-    plan = Plan(levels, methods, resamples=resampling.resamples, seed=resampling.seed)
+    plan = Plan(levels, methods, constant_topics, resampling.resamples, resampling.seed)
 
     agreed = None
     if human is not None:
@@ -90,9 +97,8 @@ def write_report(
     page = Page(title, command, table, board, leading, how_averaged(table, resampling), agreed)
     if evidence is not None:
         room = MOST_BYTES - len(page.to_html().encode(errors="replace"))
-        page = replace(
-            page, texts=summaries(evidence, by_topic, leading.standing, max_topics, room)
-        )
+        texts = summaries(evidence, by_topic, leading.standing, max_topics, room)
+        page = replace(page, texts=replace(texts, notes=[*texts.notes, *_checks(given, evidence)]))
     with replacing(output) as file:
         file.write(page.to_html())
 
@@ -126,13 +132,23 @@ def _tables(
             "give the peers that were scored"
         )
     scored = replace(only_systems(scored, table.systems), name=table.name)
-    common = {name: scored.columns[name] for name in table.columns if name in scored.columns}
+    common = {name: scored.columns[of] for name, of in checkable(table, evidence.settings).items()}
     names = [f"system {system}" for system in table.systems]
     for name, values in common.items():
         check_same(table, name, table.columns[name][:, 0], mean(values, 1).astype(float), names)
     if len(common) == len(table.columns):
         table = replace(scored, columns=common, signature=table.signature)
     return table, replace(scored, columns=common or scored.columns)
+
+
+def _checks(table: ScoreTable | None, evidence: Evidence) -> list[str]:
+    """What the page can say about its texts and the table that it was given."""
+    if table is None:
+        return []
+    if checked := checkable(table, evidence.settings):
+        return [f"The texts here give the table's scores in {some(checked, 3)}."]
+    notify(note := f"The texts were not checked against {table.name}, which has other metrics.")
+    return [note]
 
 
 def _with_measures(

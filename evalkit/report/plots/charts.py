@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from evalkit.errors import InputError, notify
 from evalkit.output import check_not_input
 from evalkit.readers.files import PathLike
+from evalkit.readers.score_tables import ScoreTable
 from evalkit.report.plots import drawing
 from evalkit.report.plots.style import form_of, save
 from evalkit.report.standings import leading_measure, resampling_of, standings, verdicts
@@ -33,9 +34,7 @@ def plot_intervals(
     output: PathLike | None = None,
 ) -> Figure:
     """The systems in order of their means on a measure, with 95% intervals."""
-    _check(output, [scores])
-    table = load_scores(scores)
-    table = only_systems(table, kept_systems(table.systems, systems, exclude))
+    table = _loaded(scores, [], output, systems, exclude)
     resampling = resampling_of(table, resamples, seed)
     (standing,) = standings(table, [leading_measure(table, measure)], resampling)
     return _finished(drawing.draw_intervals(table.systems, standing), output)
@@ -53,9 +52,7 @@ def plot_differences(
     output: PathLike | None = None,
 ) -> Figure:
     """A grid of the pairs of systems, which marks those that `compare` finds to differ."""
-    _check(output, [scores])
-    table = load_scores(scores)
-    table = only_systems(table, kept_systems(table.systems, systems, exclude))
+    table = _loaded(scores, [], output, systems, exclude)
     resampling = resampling_of(table, resamples, seed)
     (standing,) = standings(table, [leading_measure(table, measure)], resampling)
     if (found := verdicts(table, standing, authors, resampling)) is None:
@@ -78,8 +75,7 @@ def plot_scatter(
     output: PathLike | None = None,
 ) -> Figure:
     """The systems' mean scores against their mean judgments, named, with the regression line."""
-    _check(output, [scores, *(human if isinstance(human, list | tuple) else [human])])
-    table = load_scores(scores)
+    table = _loaded(scores, human, output)
     measure = leading_measure(table, measure)
     chosen = None if judgment is None else [judgment]
     study = line_up(
@@ -98,6 +94,7 @@ def plot_correlations(
     measures: Names | None = None,
     level: str = "system",
     method: str = "pearson",
+    constant_topics: str = "skip",
     systems: Names | None = None,
     exclude: Names | None = None,
     authors: bool = False,
@@ -106,10 +103,9 @@ def plot_correlations(
     output: PathLike | None = None,
 ) -> Figure:
     """The measures in order of their correlation with a judgment, with 95% intervals."""
-    _check(output, [scores, *(human if isinstance(human, list | tuple) else [human])])
-    table = load_scores(scores)
+    table = _loaded(scores, human, output)
     resampling = resampling_of(table, resamples, seed)
-    plan = Plan([level], [method], resamples=resampling.resamples, seed=resampling.seed)
+    plan = Plan([level], [method], constant_topics, resampling.resamples, resampling.seed)
     study = line_up(
         table,
         human,
@@ -126,10 +122,19 @@ def plot_correlations(
     return _finished(drawing.draw_correlations(rows), output, found.caveats)
 
 
-def _check(output: PathLike | None, inputs: Iterable[object]) -> None:
+def _loaded(
+    scores: Source,
+    human: "Source | Sequence[Source]",
+    output: PathLike | None,
+    systems: Names | None = None,
+    exclude: Names | None = None,
+) -> ScoreTable:
+    """The table, once it is clear that the plot can be saved."""
     if output is not None:
         form_of(output)
-        check_not_input(output, inputs)
+        check_not_input(output, [scores, *(human if isinstance(human, list | tuple) else [human])])
+    table = load_scores(scores)
+    return only_systems(table, kept_systems(table.systems, systems, exclude))
 
 
 def _finished(figure: Figure, output: PathLike | None, caveats: Iterable[str] = ()) -> Figure:

@@ -45,7 +45,9 @@ def _whiskers(names: Sequence[str], figures: Floats, apart: Bools, title: str) -
     names = list(map(shortened, names))
     left, step = widest(names) + 12, float(np.clip(150 / len(names), 11.5, 22))
     top = 22 if apart.any() else 8
-    figure, axes = framed(max(_WIDTH - left, 170), step * len(names), left, 36, top)
+    figure, axes = framed(
+        max(_WIDTH - left, 170), step * len(names), left, 36 + 11 * title.count("\n"), top
+    )
     rows = np.arange(len(names))
     across = axes.get_yaxis_transform()
     axes.hlines(rows, 0, 1, FAINT, linewidth=0.5, transform=across, zorder=0)
@@ -86,12 +88,9 @@ def draw_correlations(rows: Sequence[Correlation]) -> Figure:
     rows = sorted(rows, key=lambda row: -row.value)
     figures = np.array([(row.value, row.low, row.high) for row in rows])
     names, one = [row.metric for row in rows], rows[0]
+    title = f"{shortened(one.judgment)}, {one.level} level\n{one.method.capitalize()}"
     with styled():
-        title = f"{one.method.capitalize()}, {one.level} level"
-        figure = _whiskers(names, figures, np.zeros(len(rows), bool), title)
-        axes = figure.axes[0]
-        axes.set_xlabel(f"{shortened(one.judgment)}\n{axes.get_xlabel()}", size=SMALL, labelpad=2)
-        return figure
+        return _whiskers(names, figures, np.zeros(len(rows), bool), title)
 
 
 def draw_differences(systems: Sequence[str], found: Verdicts) -> Figure:

@@ -8,6 +8,7 @@ HEIGHT = 8.0
 NEAR = 4.0  # a label further than this from its point needs a line to it
 
 _RADIUS = 2.8
+_AIR = 2.5  # between a label and any other point, which it might be taken to name
 _DISTANCES = (NEAR, 10, 17, 26, 38, 54)
 _ANGLES = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 22, 158, 338, 202, 68, 112, 292, 248])
 
@@ -27,7 +28,10 @@ def place_labels(points: Floats, widths: Floats, frame: tuple[float, float]) -> 
     for at in np.argsort(-crowding, kind="stable"):
         half = np.array([widths[at] / 2 + 0.8, HEIGHT / 2])
         offered = points[at] + steps + to_edge * half
-        covers = (np.abs(offered[:, None] - taken) < halves + half).all(axis=2).any(axis=1)
+        clearance = (np.abs(offered[:, None] - taken) - halves - half).max(axis=2)
+        covers = (clearance < 0).any(axis=1)
+        clearance[:, at] = np.inf
+        unmistakable = (clearance[:, : len(points)] > _AIR).all(axis=1)
         free = ~covers & ((offered >= half) & (offered <= np.array(frame) - half)).all(axis=1)
         if not free.any():
             continue
@@ -35,7 +39,7 @@ def place_labels(points: Floats, widths: Floats, frame: tuple[float, float]) -> 
         labels = slice(len(points), None)
         crossed = np.abs(lines[:, :, None] - taken[labels]) < halves[labels]
         clear = free & ~crossed.all(axis=3).any(axis=(0, 2))
-        best = np.argmax(clear if clear.any() else free)
+        best = np.argmax(next(some for some in (clear & unmistakable, clear, free) if some.any()))
         centres[at] = offered[best]
         taken = np.vstack([taken, offered[best], lines[:, best]])
         halves = np.vstack([halves, half, np.full((len(lines), 2), 0.5)])

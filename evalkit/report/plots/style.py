@@ -23,7 +23,7 @@ INK, GREY, FAINT, BLUE, ORANGE = "#1c2430", "#5b6675", "#e6e9ee", "#1f5fae", "#b
 SMALL = 8  # points, the unit of every length in these plots
 
 _FORMS = ("svg", "png", "pdf")
-_LONGEST_NAME = 32
+_LONGEST_NAME = 40
 _STYLE = {
     "font.size": 9,
     "text.color": INK,

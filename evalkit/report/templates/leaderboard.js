@@ -27,7 +27,18 @@ function startLeaderboard() {
       cell.hidden = own !== "" && part !== "all" && own !== part;
       cell.classList.toggle("current", column === currentColumn);
     }
+    fit();
   }
+
+  // Intervals go under their means where a row would not fit, and the sorted column stays in view.
+  function fit() {
+    const frame = board.parentElement;
+    board.classList.remove("stacked");
+    board.classList.toggle("stacked", frame.scrollWidth > frame.clientWidth);
+    const [head, edge] = [heads[currentColumn], frame].map((one) => one.getBoundingClientRect());
+    if (head.right > edge.right || head.left < edge.left) frame.scrollLeft += head.right - edge.right;
+  }
+  matchMedia("(max-width: 1000px)").addEventListener("change", fit);
 
   document.addEventListener("measure", () => {
     const head = heads[currentColumn];

@@ -1,7 +1,7 @@
 // One or two peers beside their models or their pyramid. Returns a function that opens a pair.
 
 function startSummaries() {
-  const { topics, metrics, values, partial, notes } = data.texts;
+  const { topics, hasPyramid, metrics, values, partial, notes } = data.texts;
   const stored = findAll("script.topic");
   const names = ["topic", "system", "other", "metric", "model"];
   const fields = Object.fromEntries(names.map((name) => [name, find(`#${name}`)]));
@@ -71,6 +71,9 @@ function startSummaries() {
       const lacking = byScus ? "This topic has no pyramid." : "No peer is scored against its own text.";
       cards.push(make("p", { class: "note" }, lacking));
     }
+    for (const [at, name] of topics.entries()) {
+      fields.topic.options[at].text = byScus && !hasPyramid[at] ? `${name} (no pyramid)` : name;
+    }
     fields.metric.parentElement.hidden = fields.model.parentElement.hidden = byScus;
     find("#explorer").classList.toggle("two", shown.length > 1);
     find("#against").replaceChildren(...cards);
@@ -101,7 +104,9 @@ function startSummaries() {
   fields.system.append(...systems());
   fields.other.append(option("", "No other"), ...systems());
   fields.metric.append(...metrics.map(({ name }, at) => option(at, name)));
-  fields.system.value = find("#board tr[data-system]").dataset.system;
+  const present = JSON.parse(stored[0].textContent).peers.map(({ system }) => system);
+  const ranked = findAll("#board tr[data-system]").map((row) => Number(row.dataset.system));
+  fields.system.value = ranked.find((system) => present.includes(system)) ?? present[0];
 
   find("#summaries").addEventListener("change", ({ target }) => {
     if (target === fields.system || target === fields.other) showDifferences();
