@@ -69,10 +69,11 @@ class AutoPan:
             if len(shared := variant & present) >= needed:
                 hits = sorted(chain.from_iterable(map(places.__getitem__, shared)))
                 found[scu].update(_matches(stems, hits, needed, _STRETCH * len(variant)))
-        # Among equal totals the heavier SCUs win, so that the score never hangs on a tie.
+        # Of equal totals, the one with less weight wins: it rests on more stems. So the score
+        # never hangs on the order of the SCUs.
         scale = sum(self._weights[scu] for scu in found) + 1
         return [
-            Window(end, start, scu, self._weights[scu] * (matched * scale + 1))
+            Window(end, start, scu, self._weights[scu] * (matched * scale - 1))
             for scu, matches in found.items()
             for end, start, matched in _undominated(matches)
         ]
@@ -85,7 +86,10 @@ class AutoPan:
 def _matches(
     stems: Sequence[str], hits: Sequence[int], needed: int, longest: int
 ) -> Iterator[tuple[int, int, int]]:
-    """(end, start, stems matched) of the windows that would lose a stem if either end moved in."""
+    """The windows that would lose a stem if either end moved in: (end, -start, -stems matched).
+
+    The signs make them sort with each window before those that hold it.
+    """
     for first, start in enumerate(hits):
         seen: set[str] = set()
         for at in hits[first : first + longest]:
@@ -94,12 +98,19 @@ def _matches(
             if stems[at] not in seen:
                 seen.add(stems[at])
                 if len(seen) >= needed:
-                    yield at + 1, start, len(seen)
+                    yield at + 1, -start, -len(seen)
+        else:
+            if len(seen) < needed and first + longest >= len(hits):
+                return  # the rest of the peer holds too few
 
 
 def _undominated(matches: set[tuple[int, int, int]]) -> Iterator[tuple[int, int, int]]:
-    latest: dict[int, int] = {}  # by stems matched, the last start of a window that has ended
-    for end, start, matched in sorted(matches, key=lambda one: (one[0], -one[1], -one[2])):
-        if not any(count >= matched and at >= start for count, at in latest.items()):
-            latest[matched] = start
+    """(end, start, stems matched) of the windows that hold no other with as many stems."""
+    latest: dict[int, int] = {}  # for n stems or more, the last start of a window that has ended
+    for end, before, fewer in sorted(matches):
+        start, matched = -before, -fewer
+        if latest.get(matched, -1) < start:
             yield end, start, matched
+            while matched and latest.get(matched, -1) < start:
+                latest[matched] = start
+                matched -= 1

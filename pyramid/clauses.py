@@ -31,7 +31,7 @@ _LINKS = COORDINATORS | RELATIVES | {"although", "because", "though", "where", "
 _BEFORE_NOUNS = DETERMINERS | PREPOSITIONS
 _OPENERS = PREPOSITIONS | SUBORDINATORS | ADVERBS
 _SAYING = ("said", "says", "according")
-_PAIRS = ("()", "[]", "“”", '""')
+_PAIRS = (("(", ")"), ("[", "]"), ("“", "”"), ('"', '"'))
 
 
 @dataclass(frozen=True)

@@ -110,7 +110,7 @@ class Evidence:
     # The sentence and its peer, whatever the SCU.
 
     def sentence_length(self) -> Floats:
-        return np.log(self._phrases.sizes + 10.0)[:, None]
+        return _column(np.log(self._phrases.sizes + 10.0))
 
     def sentence_relevance(self) -> Floats:
         return np.log1p(self._reference.topic_terms.mass(self._terms))
@@ -130,7 +130,7 @@ class Evidence:
 
     def pyramid_size(self) -> Floats:
         """The more SCUs there are, the more of them share words with a peer by chance."""
-        return np.log(np.full(1, max(self._reference.size, _SMALLEST_PYRAMID)))
+        return np.full(1, np.log(max(self._reference.size, _SMALLEST_PYRAMID)))
 
     def several_models(self) -> Floats:
         return np.full(1, float(len(self._reference.pyramid.models) > 1))
@@ -155,10 +155,10 @@ class Evidence:
         return np.add.reduceat(contexts, counts.cumsum() - counts, axis=1) / counts
 
     def sentence_best_meaning(self) -> Floats:
-        return self._reference.best_variant(self._likeness.sentence).max(axis=1)[:, None]
+        return _column(self._reference.best_variant(self._likeness.sentence).max(axis=1))
 
     def peer_best_meaning(self) -> Floats:
-        return self._reference.best_variant(self._likeness.peer).max(axis=1)[self._peer_of, None]
+        return _column(self._reference.best_variant(self._likeness.peer).max(axis=1))[self._peer_of]
 
     def peer_meaning_recall(self) -> Floats:
         return _crowd(self._reference.best_variant(self._likeness.peer))[self._peer_of]
@@ -167,5 +167,9 @@ class Evidence:
         return self._likeness.precision[self._peer_of, None]
 
 
+def _column(values: Floats) -> Floats:
+    return values[:, None]
+
+
 def _crowd(shares: Floats) -> Floats:
-    return np.log1p((shares * shares).sum(axis=1, keepdims=True))
+    return _column(np.log1p((shares * shares).sum(axis=1)))

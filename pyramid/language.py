@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from pyramid.scus import Span
+
+_LONGEST_SENTENCE, _PIECE = 150, 50  # words
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,20 @@ class Language:
     sentences: Callable[[str], list[Span]]
     stem: Callable[[str], str]
     stop_words: frozenset[str]
+
+    def short_sentences(self, text: str) -> list[Span]:
+        """The sentences, with a run-on one in pieces: it would share words with every SCU."""
+        found = []
+        for start, end in self.sentences(text):
+            cuts = [start, end]
+            if (
+                end - start > _LONGEST_SENTENCE
+                and len(self.words(text[start:end])) > _LONGEST_SENTENCE
+            ):
+                tokens = self.spans(text[start:end])[_PIECE::_PIECE]
+                cuts[1:1] = [start + first for first, _ in tokens]
+            found += pairwise(cuts)
+        return found
 
 
 def _listed(words: str) -> frozenset[str]:

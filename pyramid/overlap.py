@@ -96,6 +96,6 @@ class Index:
 
 
 def _ranges(starts: Ints, sizes: Ints) -> Ints:
-    spread = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    spread: Ints = (starts - sizes.cumsum() + sizes).repeat(sizes)
     spread += np.arange(len(spread))
     return spread

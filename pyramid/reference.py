@@ -40,7 +40,7 @@ class Reference:
         text, first = self.pyramid.text, len(self.texts)
         starts, ends, models = [], [], []
         for number, model in enumerate(self.pyramid.models):
-            for start, end in self.language.sentences(text[model.start : model.end]):
+            for start, end in self.language.short_sentences(text[model.start : model.end]):
                 starts.append(model.start + start)
                 ends.append(model.start + end)
                 models.append(number)

@@ -65,7 +65,7 @@ class SoftPan:
         texts, cells = [], 0
         for number, peer in enumerate(peers, 1):
             distinct: dict[str, Span] = {}  # a repeated sentence is no further evidence
-            for start, end in self._reference.language.sentences(peer) or [(0, 0)]:
+            for start, end in self._reference.language.short_sentences(peer) or [(0, 0)]:
                 distinct.setdefault(peer[start:end], (start, end))
             spans.append(list(distinct.values()))
             texts.append(list(distinct))

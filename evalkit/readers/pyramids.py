@@ -1,14 +1,14 @@
 """Pyramids and annotations on disk: DUCView's files and their names, and tab-separated SCUs."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from lxml import etree
 
-from evalkit.errors import InputError
+from evalkit.errors import InputError, counted, notify, some
 from evalkit.names import natural_key
 from evalkit.output import file_in
 from evalkit.readers.files import PathLike, list_folder, read_lines
@@ -32,6 +32,13 @@ class AnnotatedPeer:
     annotation: Annotation
 
 
+class _ScuLines(dict[str, Pyramid]):
+    """Pyramids that meet their peers by line number alone, so the counts must agree."""
+
+    path: Path
+    lines: int
+
+
 @contextmanager
 def blaming(source: object) -> Iterator[None]:
     """Turn the pyramid package's error into ours, which names the file or the topic."""
@@ -47,6 +54,29 @@ def read_pyramids(path: PathLike) -> dict[str, Pyramid]:
     if path.is_dir() or path.suffix.lower() == ".pyr":
         return _read_pyr_files(_files([path], ".pyr"))
     return _read_scu_lines(path)
+
+
+def check_pyramids(topics: Sequence[str], pyramids: Mapping[str, Pyramid]) -> None:
+    """Refuse pyramids that are not those of the peers' topics, and say if some topics have none."""
+    covered = sum(topic in pyramids for topic in topics)
+    if not covered:
+        raise InputError(
+            f"no topic has a pyramid: the peers' topics are {some(topics)}, and the "
+            f"pyramids' {some(pyramids)}. Give them the same names"
+        )
+    if (
+        isinstance(pyramids, _ScuLines)
+        and all(topic == str(number) for number, topic in enumerate(topics, 1))
+        and not max(map(int, pyramids)) <= len(topics) <= pyramids.lines
+    ):
+        raise InputError(
+            f"{pyramids.path} has {counted(pyramids.lines, 'line')} and the peers have "
+            f"{counted(len(topics), 'topic')}: give a line of SCUs for each topic, and no header"
+        )
+    if covered < len(topics):
+        notify(
+            f"{covered:,} of {counted(len(topics), 'topic')} have a pyramid: the pyramid scores are over those"
+        )
 
 
 def read_annotations(paths: PathLike | Iterable[PathLike]) -> list[AnnotatedPeer]:
@@ -184,11 +214,13 @@ def _read_scu_lines(path: Path) -> dict[str, Pyramid]:
     lines = list(read_lines(path))
     if lines and lines[0].lstrip().startswith(("<?xml", "<!DOCTYPE", "<pyramid", "<peerAnn")):
         raise InputError(f"{path} is XML, not tab-separated SCUs: a pyramid's name ends in .pyr")
-    pyramids = {
-        str(number): from_labels(labels)
-        for number, line in enumerate(lines, 1)
-        if (labels := [*filter(None, map(_label, line.split("\t")))])
-    }
+    pyramids = _ScuLines()
+    pyramids.path, pyramids.lines = path, len(lines)
+    for number, line in enumerate(lines, 1):
+        if labels := [*filter(None, map(_label, line.split("\t")))]:
+            pyramids[str(number)] = from_labels(labels)
     if not pyramids:
         raise InputError(f"{path} holds no SCUs: give a line of tab-separated SCUs for each topic")
+    if not any("\t" in line for line in lines):
+        notify(f"{path} has no tabs, so each line is read as a topic with one SCU")
     return pyramids

@@ -81,7 +81,7 @@ class Embedder:
             raise self._unusable("it gives no vector for each token")
         states /= np.linalg.norm(states, axis=-1, keepdims=True)
         for (text, row), vectors in zip(batch, states, strict=True):
-            spelt = list(map(self._tokenizer.id_to_token, row))
+            spelt = [self._tokenizer.id_to_token(piece) or "" for piece in row]
             # The ends are the model's own markers, and an unknown piece would match any other.
             kept = [
                 at

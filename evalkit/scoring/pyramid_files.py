@@ -14,7 +14,7 @@ from evalkit.output import check_not_input, replacing
 from evalkit.progress import progress_bar
 from evalkit.readers.campaigns import read_campaign, read_models
 from evalkit.readers.files import PathLike, read_bytes
-from evalkit.readers.pyramids import blaming, pan_path, pyr_path, read_annotations
+from evalkit.readers.pyramids import blaming, check_pyramids, pan_path, pyr_path, read_annotations
 from evalkit.scoring.batch import load_pyramids
 from evalkit.scoring.pyramid_matches import METHODS, match_topic
 from evalkit.scoring.pyramid_metrics import built, language
@@ -122,11 +122,11 @@ def annotate(
     if known is None and models is None:
         raise InputError("pyramids are built from the models: give --models")
     campaign = read_campaign(peers, models, topics=known, **reading)
-    files, missing = {}, []
+    if known is not None:
+        check_pyramids(campaign.topics, known)
+    files = {}
     with progress_bar(len(campaign.topics), "topics") as advance:
         for topic in campaign.by_topic():
-            if known is not None and topic.name not in known:
-                missing.append(topic.name)
             for system, match in zip(
                 topic.systems, match_topic(topic, known, settings), strict=True
             ):
@@ -134,13 +134,6 @@ def annotate(
                     path = pan_path(output, system, topic.name, match.pyramid)
                     files[path] = annotation_xml(match.annotation(method))
             advance(1)
-    if not files:
-        raise InputError(
-            f"no peer has a pyramid: the peers' topics are {some(campaign.topics)}, and the "
-            f"pyramids' {some(known or ())}. Give them the same names"
-        )
-    if missing:
-        notify(f"no pyramid for {counted(len(missing), 'topic')}, so no files: {some(missing)}")
     _write(files, overwrite, [peers, pyramids, models])
     return list(files)
 

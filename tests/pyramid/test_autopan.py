@@ -8,9 +8,9 @@ from pyramid import assignment
 from pyramid.assignment import Window, assign
 from pyramid.autopan import AutoPan
 from pyramid.scus import SCU, Contributor, Model, Pyramid
-from tests.pyramid.reference import all_matches, brute_force, integer_optimum, total_of
+from tests.pyramid.reference import all_matches, brute_force, integer_optimum, stems_of, total_of
 
-TREES = "oak elm ash fir yew birch pine larch alder beech maple".split()
+TREES = stems_of("oak elm ash fir yew birch pine larch alder beech maple")
 
 
 def pyramid_of(*scus):
@@ -63,10 +63,9 @@ def test_the_assignment_equals_brute_force(steps, monkeypatch):
     monkeypatch.setattr(assignment, "_MOST_STEPS", steps)
     rng = random.Random(steps)
     for _ in range(400 if steps else 60):
-        matches = {
-            (rng.randrange(5), start := rng.randrange(20), start + rng.randint(1, 6)): rng.randint(1, 9)
-            for _ in range(rng.randrange(14))
-        }  # fmt: skip
+        matches = {}
+        for start in rng.choices(range(20), k=rng.randrange(14)):
+            matches[rng.randrange(5), start, start + rng.randint(1, 6)] = rng.randint(1, 9)
         windows = [Window(end, start, scu, value) for (scu, start, end), value in matches.items()]
         assert total_of(assign(windows), matches) == brute_force(matches)
 
@@ -99,3 +98,10 @@ def test_a_repeated_sentence_counts_each_scu_once(threshold):
     pyramid = pyramid_of(["oak elm"], ["elm ash"], ["oak ash fir"], ["larch beech"])
     score = AutoPan(pyramid, language(), threshold).score("Oak elm ash fir. " * 1000)
     assert score.autopan2 == 3 / 4
+
+
+def test_of_equal_totals_the_one_with_more_stems_wins():
+    scus = [["oak elm", "oak elm"], ["oak elm ash fir"]]
+    for order in (scus, scus[::-1]):
+        (window,) = AutoPan(pyramid_of(*order), language()).score("oak elm ash fir").windows
+        assert (window.start, window.end) == (0, 4)

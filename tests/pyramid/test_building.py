@@ -12,18 +12,9 @@ from pyramid.building import build
 from pyramid.clauses import clauses
 from pyramid.ducview import parse_pyramid, pyramid_xml
 
-texts = st.lists(
-    st.sampled_from(
-        [
-            *"and which who was not the in after owls hunted Mice 3 said 山 é ½".split(),
-            *',.;:()"\n\r\0-<&',
-            "-" * 15,
-            "<t>",
-        ]
-    )
-    | st.text(max_size=4),
-    max_size=30,
-).map(" ".join)
+WORDS = "and which who was not the in after owls hunted Mice 3 said 山 é ½ <t> ---------------"
+pieces = st.sampled_from([*WORDS.split(), *',.;:()"\n\r\0-<&'])
+texts = st.lists(pieces | st.text(max_size=4), max_size=30).map(" ".join)
 
 
 @pytest.mark.parametrize(
@@ -116,3 +107,9 @@ def test_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(building, "MOST_UNITS", 2)
     with pytest.raises(evalkit.InputError, match="more than 2 content units"):
         evalkit.build_pyramids(models=["Oaks grow. Elms die. Firs burn."])
+
+
+def test_a_run_on_sentence_is_matched_in_pieces():
+    text = " ".join(f"owl{at}" for at in range(400))
+    assert len(language().short_sentences(text)) == 8
+    assert evalkit.match_scus(peer=text, models=text).softpan == 1

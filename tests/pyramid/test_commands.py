@@ -119,3 +119,10 @@ def test_a_length_limit_cuts_the_peer(fixtures):
 def test_mistakes_in_a_call(arguments, message):
     with pytest.raises(evalkit.InputError, match=message):
         evalkit.match_scus(peer="Owls hunt.", **arguments)
+
+
+@pytest.mark.parametrize("lines", ["a\tb\n", "title\n\nOwls\tMice\nSnow\tRain\n"])
+def test_lines_of_scus_must_be_as_many_as_the_topics(tmp_path, lines):
+    (tmp_path / "scus.txt").write_text(lines)
+    with pytest.raises(evalkit.InputError, match=r"scus\.txt has . lines? and the peers have 2"):
+        evalkit.annotate(peers=["Owls.", "Snow."], pyramids=tmp_path / "scus.txt", output=tmp_path)
