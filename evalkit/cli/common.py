@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -29,7 +30,8 @@ def reporting() -> Iterator[None]:
     """Print notices as plain lines, and end a failed run with one message and no traceback."""
     with warnings.catch_warnings():
         warnings.simplefilter("always", Notice)
-        warnings.showwarning = lambda message, *_, **__: click.echo(f"Notice: {message}", err=True)
+        say_once = cache(lambda line: click.echo(line, err=True))
+        warnings.showwarning = lambda message, *_, **__: say_once(f"Notice: {message}")
         try:
             yield
             sys.stdout.flush()
@@ -70,7 +72,12 @@ def choose_format(form: str | None, output: str | None, inputs: Iterable[object]
         return form or "table"
     check_not_input(output, inputs)
     suffixes = {"csv": "csv", "json": "json", "md": "markdown", "tex": "latex"}
-    return form or suffixes.get(output.rpartition(".")[2].lower(), "table")
+    suffix = output.rpartition(".")[2].lower()
+    if not form and suffix in ("tsv", "jsonl", "xls", "xlsx", "html", "parquet"):
+        raise InputError(
+            f"{output}: there is no .{suffix} output; end it in .csv, .json, .md or .tex"
+        )
+    return form or suffixes.get(suffix, "table")
 
 
 @contextmanager

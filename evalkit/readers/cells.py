@@ -16,6 +16,8 @@ Place = Callable[[int], str]
 
 _MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—", "."}
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}[,.][0-9]{3}")
+_RATING = r"-?[0-9]++(?:\.[0-9]++)?"
+_RATINGS = re.compile(rf"\[\s*{_RATING}(?:(?:,\s*|\s+){_RATING})*\s*\]")
 _MARKS = dict.fromkeys(["true", "yes", "y", "t", "1", "1.0"], True) | dict.fromkeys(
     ["false", "no", "n", "f", "0", "0.0", *_MISSING], False
 )
@@ -28,6 +30,10 @@ def _text(cell: object) -> str:
 def _number(text: str) -> float | None:
     if text.lower() in _MISSING:
         return math.nan
+    if text.lower() in ("true", "false"):
+        return float(text.lower() == "true")
+    if _RATINGS.fullmatch(text):  # several people's, in one cell
+        return float(np.mean([float(rating) for rating in re.findall(_RATING, text)]))
     try:
         value = float(text.replace("−", "-").replace(",", ".").removesuffix("%"))
     except ValueError:
@@ -67,6 +73,7 @@ def _spelt_numbers(
         if found:
             notify(f"{place(texts.index(words[0]))}: {name} is mostly text, so it is left out")
         return None
+    found = [text for text in found if not text.startswith("[")]
     commas = [text for text in found if "," in text]
     if commas and not semicolons and all(map(_GROUPED.fullmatch, commas)):
         raise refusal(commas[0], "whose comma may mark decimals or thousands; write it without one")

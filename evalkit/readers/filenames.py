@@ -8,12 +8,11 @@ from evalkit.readers.listing import Side
 _DUC = re.compile(
     r"([Dd][0-9]{3,5}[A-Za-z]?(?:-[A-Z])?)\.[MP]\.[0-9]+\.[A-Z]\.([\w-]+?)(?:\.txt)?", re.ASCII
 )
-_ROLES = {
-    "peers": "candidate|cand|decoded|hypothesis|hyp|prediction|pred|system|peer",
-    "models": "reference|ref|gold|target|model",
-}
-_ROLE = re.compile(rf"(.+)_(?:({_ROLES['peers']})|(?:{_ROLES['models']})(?:[._]?(\w+))?)")
-_ABOUT = re.compile(r"(readme|licen[cs]e)(\.(md|txt|rst))?", re.IGNORECASE)
+_PEER = "candidate|cand|decoded|dec|hypothesis|hyp|prediction|pred|summary|system|peer"
+_MODEL = "reference|ref|gold|target|model"
+_ROLE = re.compile(rf"(.+)[._](?:({_PEER})|(?:{_MODEL})(?:[0-9]*|[._](\w+)))")
+# `license.txt` may be a topic.
+_ABOUT = re.compile(r"(?i:readme|licen[cs]e)(\.md|\.rst)?|(README|LICEN[CS]E)\.txt")
 
 
 def duc_name(name: str) -> tuple[str, str] | None:
@@ -26,7 +25,12 @@ def is_about_the_folder(name: str) -> bool:
     return _ABOUT.fullmatch(name) is not None
 
 
-def stems(names: Sequence[str]) -> list[str]:
+def without_suffix(name: str) -> str:
+    """`bart.out` is `bart`, but `gpt-3.5-turbo` has no suffix."""
+    return re.sub(r"(?<=.)\.[A-Za-z][A-Za-z0-9]*$", "", name)
+
+
+def _stems(names: Sequence[str]) -> list[str]:
     """Names without `.txt`, or without another suffix in letters that they all have."""
     suffixes = {name.rpartition(".")[2] if "." in name else "" for name in names}
     if len(suffixes) == 1 and re.fullmatch("[A-Za-z]{2,}", suffixes.pop()):
@@ -41,16 +45,13 @@ def flat_names(
 
     `topics` are the peers': they tell `TOPIC.AUTHOR.txt` from a topic with a dot in its name.
     """
-    stem_of = dict(zip(names, stems(names), strict=True))
+    stem_of = dict(zip(names, _stems(names), strict=True))
     if not any(stem in topics for stem in stem_of.values()):
-        roles = {name: _ROLE.fullmatch(stem) for name, stem in stem_of.items()}
-        ours = {
-            name: (role[3] or "", role[1])
-            for name, role in roles.items()
-            if role and bool(role[2]) == (side == "peers")
-        }
-        if ours and all(roles.values()):
-            return ours
+        roles = {name: role for name, stem in stem_of.items() if (role := _ROLE.fullmatch(stem))}
+        if len(roles) == len(names):
+            # One folder may hold both sides; if it holds one, that is this side, whatever its name.
+            ours = [name for name, role in roles.items() if bool(role[2]) == (side == "peers")]
+            return {name: (roles[name][3] or "", roles[name][1]) for name in ours or names}
     if side == "peers":
         return {name: ("", stem) for name, stem in stem_of.items()}
     return {name: _author_and_topic(stem, topics) for name, stem in stem_of.items()}

@@ -3,11 +3,15 @@
 import re
 from collections import deque
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from os.path import commonprefix
 from pathlib import Path
 
+from evalkit.campaign import Campaign
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.readers import bioasq, records
 from evalkit.readers.filenames import duc_name
+from evalkit.readers.files import read_lines
 from evalkit.readers.listing import Column, Listing, numbered_topics, unequal
 from evalkit.readers.sources import Source, column_lines, flat_files
 
@@ -16,6 +20,8 @@ FLAT = "flat"  # a folder of plain files, `single` or `lines`: only the other si
 
 # Summaries that all have as many lines as this, and the same number, may well not be summaries.
 _SUSPICIOUS_LINES = 10
+_SPLIT = re.compile(r"(?<![a-z])(test|val|dev|train|out|pred|hyp|gen|summaries|result)", re.I)
+_RECORD = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 
 
 def own_layout(source: Source, asked: str | None) -> str:
@@ -31,22 +37,38 @@ def own_layout(source: Source, asked: str | None) -> str:
                 f"({some(names, 3)}): give --layout folders to read the folders, or single, lines "
                 "or duc to read the files"
             )
+        for path in replace(source, folders=source.folders[:1]).flattened().files[:1]:
+            _check_plain(path)
         return "folders"
     ducview = ".pan" if source.side == "peers" else ".pyr"
     kinds = [_kind(name, ducview) for name in names]
     if len(set(kinds)) > 1:
         odd = next(at for at, kind in enumerate(kinds) if kind != kinds[0])
-        raise InputError(
-            f"{source} holds files of two kinds, such as {names[0]} and {names[odd]}: "
-            f"move out what is not one of the {source.side}, or choose with --layout"
-        )
+        raise _two_kinds(source, names[0], names[odd])
     if kinds[0] == "swapped":
         raise InputError(
             f"{source} cannot be the {source.side}: .pan files hold peers, .pyr files models"
         )
     if kinds[0] == "records" and _is_bioasq(source):
         return "bioasq"
+    if kinds[0] == FLAT:
+        _check_plain(source.files[0])
     return "lines" if kinds[0] == FLAT and not source.is_folder else kinds[0]
+
+
+def _check_plain(path: str) -> None:
+    """Refuse to take markup or JSON for words."""
+    if path.lower().endswith((".html", ".htm", ".xml", ".sgml")):
+        raise InputError(
+            f"{path} is markup, whose tags would be scored as words: give plain text, or use "
+            "`evalkit rouge155` for the SEE and ISI formats (--layout reads it as it is)"
+        )
+    # A pipe could not be read again.
+    if Path(path).is_file() and _RECORD.match(next(read_lines(path), "")):
+        raise InputError(
+            f"{path} starts like JSON: give --layout records to read its fields, "
+            "or another --layout to score it as it is"
+        )
 
 
 def _kind(name: str, ducview: str) -> str:
@@ -65,6 +87,8 @@ def _is_bioasq(source: Source) -> bool:
 
 def _check_fit(source: Source, layout: str) -> None:
     """Say what a chosen layout passes over, and refuse it if that is everything."""
+    if layout == "lines":
+        source = source.flattened()
     if layout == "folders":
         skipped = source.names
     else:
@@ -106,11 +130,11 @@ def flat_layout(peers: Source | Listing, models: Source | Listing | None) -> str
     theirs = _topics(models, ours)
     matched = sum(topic in theirs for topic in ours)
     named = matched == len(ours) and not (known and known.columns and len(theirs) != matched)
-    if named and not known and _line_counts(files[:1])[0] < _SUSPICIOUS_LINES:
+    if named and not known:
         return "single"
     lines, uneven = _line_counts(files)
     if known and known.columns and not named:
-        return "lines"
+        return _lines(flat)
     if uneven or (known and set(known.topics) != set(numbered_topics(lines))):
         if matched or known:
             return "single"
@@ -121,16 +145,68 @@ def flat_layout(peers: Source | Listing, models: Source | Listing | None) -> str
         )
     if named and lines == 1 == len(ours):
         return "single"  # the two readings pair the same texts
-    if not matched and (known or (lines > 1 and not _numbers_pair_up(ours, theirs))):
-        return "lines"
-    raise InputError(
-        f"{' and '.join(map(str, flat))} can be read in two ways: as one system with a file for "
-        f"each topic (--layout single), or as a file for each system with a summary on each of "
-        f"its {counted(lines, 'line')} (--layout lines). Choose one"
+    if not matched and (known or (lines > 1 and not _pair_up(ours, theirs))):
+        return _lines(flat)
+    raise _two_ways(" and ".join(map(str, flat)), lines, "single")
+
+
+def _two_ways(where: str, lines: int, layout: str) -> InputError:
+    return InputError(
+        f"{where} can be read in two ways: with a file for each summary (--layout {layout}), or "
+        f"with a summary on each of a file's {counted(lines, 'line')} (--layout lines). Choose one"
     )
 
 
-def _numbers_pair_up(ours: Collection[str], theirs: Collection[str]) -> bool:
+def _pair_up(ours: Collection[str], theirs: Collection[str]) -> bool:
     """`doc1`, `doc2` against `ref1`, `ref2` may be topics under different names."""
-    numbers = [{tuple(re.findall("[0-9]+", name)) for name in side} for side in (ours, theirs)]
-    return numbers[0] == numbers[1] and len(numbers[0]) > 1
+
+    def varying(names: list[str]) -> set[str]:
+        start = len(commonprefix(names))  # noqa: RUF071 (letters are meant)
+        end = len(commonprefix([name[::-1] for name in names]))  # noqa: RUF071
+        return {name[start : len(name) - end] for name in names}
+
+    return len(ours) > 1 and varying(list(ours)) == varying(list(theirs))
+
+
+def _lines(flat: Sequence[Source]) -> str:
+    """`lines`, unless the models mix suffixes: `test.source` is as long as `test.target`."""
+    for source in flat:
+        suffixes = {name.rpartition(".")[2].lower(): name for name in source.names if "." in name}
+        names = [name for suffix, name in suffixes.items() if len(suffix) > 1 and suffix.isalpha()]
+        if source.side == "models" and len(names) > 1:
+            raise _two_kinds(source, *names[:2])
+    return "lines"
+
+
+def _two_kinds(source: Source, one: str, other: str) -> InputError:
+    return InputError(
+        f"{source} holds files of two kinds, such as {one} and {other}: "
+        f"move out what is not one of the {source.side}, or choose with --layout"
+    )
+
+
+def check_not_lines(campaign: Campaign, where: str) -> None:
+    """Doubt files that all have many lines, and as many, above all if named like `test.txt`."""
+    for topic in campaign.by_topic():
+        counts = {text.rstrip().count("\n") + 1 for text in (*topic.peers, *topic.models)}
+        if min(counts) < _SUSPICIOUS_LINES or min(counts) < 0.99 * max(counts):
+            return
+    if any(map(_SPLIT.search, campaign.topics)):
+        raise _two_ways(where, max(counts), "single, or folders")
+    notify(
+        f"each file in {where} is read as one summary of {max(counts):,} lines; "
+        "if each line is a summary, give --layout lines"
+    )
+
+
+def as_folders(peers: Source, models: Source) -> tuple[Source, Source]:
+    """Lists of files that are named alike on both sides stand for the folders that they are in."""
+    parents = [{Path(path).parent for path in side.files} for side in (peers, models)]
+    if peers.is_folder or models.is_folder or len(peers.files) < 2 or {*map(len, parents)} != {1}:
+        return peers, models
+    ours = _topics(peers, ())
+    if parents[0] == parents[1] and peers.names == models.names:
+        return peers, models
+    if not set(ours) <= set(_topics(models, ours)):
+        return peers, models
+    return replace(peers, given=[*parents[0]]), replace(models, given=[*parents[1]])

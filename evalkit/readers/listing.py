@@ -3,8 +3,8 @@
 import io
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 import numpy as np
 
@@ -24,6 +24,7 @@ class Column:
     place: str
     length: int
     filled: int  # the length less any blank lines at the end, which an editor may have added
+    labels: Any = field(default=None, compare=False)  # the index of a pandas Series
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,13 @@ from itertools import chain
 from numbers import Integral
 from typing import Any
 
-from evalkit.errors import InputError
+from evalkit.errors import InputError, notify
 from evalkit.readers.listing import Column, Listing, Row, from_columns, from_rows
 from evalkit.texts import Texts
 
 SOLE_SYSTEM = "system"
+
+_MANY_WORDS = 5
 
 
 def check_text(text: object, place: str) -> str:
@@ -64,10 +66,10 @@ def peers_in_memory(peers: object) -> Listing:
     if len(places) < len(peers):
         raise InputError("peers names one system twice, as a number and as a string: keep one")
     for place, given in places.values():
-        if isinstance(given, str):
+        if isinstance(given, str | os.PathLike):
             raise InputError(
-                f"{place} is one text: give peers as {{system: [texts]}} or "
-                "{system: {topic: text}}"
+                f"{place} is one text or path: give peers as {{system: [texts]}}, as "
+                "{system: {topic: text}}, or as a list of pathlib.Path"
             )
     by_topic = [isinstance(given, Mapping) for _, given in places.values()]
     if by_topic and not any(by_topic):
@@ -84,13 +86,24 @@ def peers_in_memory(peers: object) -> Listing:
     return from_rows("peers", "memory", rows)
 
 
-def _column(name: str, place: str, items: list[Any]) -> Column:
-    return Column(name, place, len(items), len(items))
+def _column(name: str, place: str, given: object, items: list[Any]) -> Column:
+    if items and all(map(_names_a_file, items)):
+        raise InputError(
+            f"{place} holds names of files, such as {items[0]!r}, where a list holds texts: "
+            "give their folder, or a list of pathlib.Path"
+        )
+    index = getattr(given, "index", None)
+    return Column(name, place, len(items), len(items), index if hasattr(index, "equals") else None)
+
+
+def _names_a_file(text: object) -> bool:
+    looks_so = isinstance(text, str) and ("." in text or os.sep in text)
+    return looks_so and os.path.isfile(str(text))  # noqa: PTH113 (Path raises on a long text)
 
 
 def _lists(systems: dict[str, tuple[str, object]]) -> Listing:
     lists = {system: text_list(given, place) for system, (place, given) in systems.items()}
-    columns = [_column(system, systems[system][0], texts) for system, texts in lists.items()]
+    columns = [_column(system, *systems[system], texts) for system, texts in lists.items()]
     return from_columns("peers", "memory", columns, Texts(list(chain(*lists.values()))))
 
 
@@ -100,7 +113,7 @@ def models_in_memory(models: object) -> Listing:
         topics = ((_id(topic, "models"), f"models[{topic!r}]", models[topic]) for topic in models)
         return from_rows("models", "memory", _model_rows(topics))
     items = _items(models, "models")
-    columns = [_column("", "models", items)]
+    columns = [_column("", "models", models, items)]
     if _all_texts(items):
         return from_columns("models", "memory", columns, Texts(items))
     topics = ((str(at + 1), f"models[{at}]", item) for at, item in enumerate(items))
@@ -115,12 +128,18 @@ def _model_rows(topics: Iterable[tuple[str, str, object]]) -> Iterator[Row]:
 
 def topic_models(given: object, place: str) -> list[tuple[str, str]]:
     """The authors and texts in one text, several, or `{author: text}`."""
+    if isinstance(given, Mapping) and "text" in given:
+        raise InputError(f"{place} is a record, where {{author: text}} is meant: give its text")
     if isinstance(given, Mapping):
         found = [(_id(key, place), check_text(given[key], f"{place}[{key!r}]")) for key in given]
     elif isinstance(given, str | bytes) or not isinstance(given, Iterable):
         found = [("", check_text(given, place))]
     else:
         found = [("", text) for text in text_list(given, place)]
+    if len(found) >= _MANY_WORDS and all(text.isascii() and " " not in text for _, text in found):
+        notify(
+            "a topic's list of models holds single words: if they are one text's tokens, join them"
+        )
     if not found:
         raise InputError(f"{place} holds no model: give at least one text")
     return found

@@ -13,7 +13,7 @@ from evalkit.errors import InputError, some
 from evalkit.names import unguard_cell
 from evalkit.readers.files import PathLike, read_lines
 
-SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
+SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".jl")
 
 _DELIMITERS = ",\t;|"
 _HEADER_WITHIN = 30  # lines

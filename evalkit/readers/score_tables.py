@@ -175,6 +175,8 @@ def _numeric_columns(rows: Rows) -> dict[str, NDArray[np.float64]]:
     read = {
         name: rows.numbers(name) for name in rows.columns if not _is_bookkeeping(name, rows.columns)
     }
+    if "judge" in rows.columns and cells.labels(rows.columns["judge"])[0][:1].isdigit():
+        notify(f"{rows.name}: the column judge is taken for who judged; rename it if it is a score")
     numeric = {name: values for name, values in read.items() if values is not None}
     if all(np.isnan(values).all() for values in numeric.values()):
         raise InputError(

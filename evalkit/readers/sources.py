@@ -1,14 +1,14 @@
 """Reading one side of a campaign from files, once its layout is known."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
 from evalkit.errors import InputError, some
 from evalkit.readers import bioasq
-from evalkit.readers.filenames import duc_name, flat_names, is_about_the_folder, stems
+from evalkit.readers.filenames import duc_name, flat_names, is_about_the_folder, without_suffix
 from evalkit.readers.files import list_folder, read_lines, read_text
 from evalkit.readers.listing import Column, Listing, Row, Side, from_columns, from_rows
 from evalkit.readers.summary_records import Fields, record_rows
@@ -30,6 +30,13 @@ class Source:
     @property
     def is_folder(self) -> bool:
         return len(self.given) == 1 and self.given[0].is_dir()
+
+    def flattened(self) -> "Source":
+        """Itself or, if it has only folders, the files in those."""
+        inside = [
+            path for folder in self.folders if not self.files for path in _contents(folder)[0]
+        ]
+        return replace(self, files=inside, folders=[]) if inside else self
 
     @property
     def names(self) -> list[str]:
@@ -74,12 +81,13 @@ def read_duc(source: Source) -> Listing:
 
 def read_folders(source: Source, topics: Collection[str]) -> Listing:
     def rows() -> Iterator[Row]:
-        for folder in source.folders:
+        for owner, folder in zip(
+            _distinct_names(source.folders, source), source.folders, strict=True
+        ):
             files, deeper = _contents(folder)
             if deeper or not files:
                 problem = f"holds the folder {Path(deeper[0]).name}" if deeper else "is empty"
                 raise InputError(f"{folder} {problem}: it should hold a TOPIC.txt for each topic")
-            owner = _folder_name(folder)
             for path, author, topic in flat_files(files, source.side, topics):
                 yield f"{owner}.{author}" if author else owner, topic, read_text(path), path
 
@@ -110,15 +118,20 @@ def _owners(source: Source) -> list[str]:
     """Systems or authors that are named by their files. A lone file of models names nobody."""
     if source.side == "models" and len(source.files) == 1:
         return [""]
-    # `out.1` and `out.2`, or `a/out.txt` and `b/out.txt`, are two systems.
-    short = [Path(name).stem for name in source.names]
-    in_folder = [f"{_folder_name(Path(path).parent)}-{Path(path).stem}" for path in source.files]
-    for names in (short, stems(source.names), in_folder):
+    return _distinct_names(source.files, source, without_suffix)
+
+
+def _distinct_names(
+    paths: Sequence[str], source: Source, shorten: Callable[[str], str] = str
+) -> list[str]:
+    """The last parts of paths or, as for `a/out.txt` and `b/out.txt`, what tells them apart."""
+    whole = [_folder_name(path) for path in paths]
+    short, parents = list(map(shorten, whole)), [_folder_name(Path(path).parent) for path in paths]
+    both = [f"{parent}-{name}" for parent, name in zip(parents, short, strict=True)]
+    for names in (short, whole, parents if len(set(whole)) == 1 else both, list(paths)):
         if len(set(names)) == len(names):
             return names
-    if len(set(source.files)) < len(source.files):
-        raise InputError(f"one file is given twice among the {source.side}, {source}: give it once")
-    return list(source.files)
+    raise InputError(f"one path is given twice among the {source.side}, {source}: give it once")
 
 
 def column_lines(name: str, path: str, columns: list[Column]) -> Iterator[str]:

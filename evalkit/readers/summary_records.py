@@ -1,5 +1,8 @@
 """Peers or models in a file of records."""
 
+import ast
+import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +13,9 @@ from evalkit.readers.memory import check_text, topic_models
 from evalkit.readers.records import JsonNumber, read_records
 
 _HINT = "; --topic-field, --system-field and --text-field name other fields"
+# A list of texts in a cell of a table, as JSON, Python or NumPy writes it.
+_STRING = "|".join(rf"{quote}(?:[^{quote}\\]|\\.)*+{quote}" for quote in "'\"")
+_LIST = re.compile(rf"\[\s*(?:(?:{_STRING})[\s,]*+)++\]")
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,8 @@ def record_rows(path: str, owner: str, side: Side, fields: Fields) -> Iterator[R
     optional = {topic_field, *name_fields}
     present, name_field = None, None
     repeated: set[tuple[str, int]] = set()
-    for number, (at, record) in enumerate(read_records(path, required, optional, _HINT).rows, 1):
+    records = read_records(path, required, optional, _HINT)
+    for number, (at, record) in enumerate(records.rows, 1):
         place = f"{path}, {at}"
         if present is None:
             present = optional.intersection(record)
@@ -45,6 +52,8 @@ def record_rows(path: str, owner: str, side: Side, fields: Fields) -> Iterator[R
         topic = _id(record, topic_field, place) if topic_field in present else str(number)
         name = _id(record, name_field, place) if name_field else owner
         text = record[text_field]
+        if records.delimiter and _LIST.fullmatch(text):
+            text = _listed(text, place)
         if side == "models" and fields.both_sides:
             # Each system's record repeats the topic's models, which that system did not write.
             if (key := (topic, hash(str(text)))) in repeated:
@@ -56,6 +65,14 @@ def record_rows(path: str, owner: str, side: Side, fields: Fields) -> Iterator[R
         else:
             for author, model in _several(text, side, f"{place}: {text_field}"):
                 yield author, topic, model, place
+
+
+def _listed(cell: str, place: str) -> list[str]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about escapes that only JSON has
+            return [ast.literal_eval(string) for string in re.findall(_STRING, cell)]
+    except (SyntaxError, ValueError) as error:
+        raise InputError(f"{place} holds a list that cannot be read: save it as JSON") from error
 
 
 def _several(value: object, side: Side, place: str) -> list[tuple[str, str]]:

@@ -1,6 +1,8 @@
 """Running tasks on one core, on two threads, or in other processes, with results in order."""
 
 import os
+import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -33,8 +35,22 @@ def spread(
     from joblib import Parallel, delayed
 
     parallel = Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None)
-    results: Iterator[Result] = parallel(delayed(_run)(work, task) for task in tasks)
+    with _workers_ignore_ctrl_c():
+        results: Iterator[Result] = parallel(delayed(_run)(work, task) for task in tasks)
     return results
+
+
+@contextmanager
+def _workers_ignore_ctrl_c() -> Iterator[None]:
+    """Processes started here inherit this, and so print no traceback. Their parent stops them."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 @contextmanager

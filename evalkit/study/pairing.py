@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evalkit.errors import InputError, counted, notify, some
+from evalkit.readers.listing import numbered_topics
 from evalkit.readers.score_tables import ScoreTable
 from evalkit.study.stats.arrays import Floats, divide, mean, shared, tie_noise
 from evalkit.study.tables import (
@@ -60,7 +61,11 @@ def line_up(
     """Read both sides, match their ids, and keep the chosen columns and systems."""
     table, judged = load_scores(scores), load_judgments(human)
     metrics = choose("metric", metrics, table.columns)
-    judgments = choose("judgment", judgments, dict.fromkeys(n for t in judged for n in t.columns))
+    known = dict.fromkeys(name for t in judged for name in t.columns)
+    if judgments is None and any(map(_has_gaps_in_manpan1, judged)):
+        notify("manpan1 is left out, since some annotations have none: --judgments can name it")
+        del known["manpan1"]
+    judgments = choose("judgment", judgments, known)
     judged = [t for t in judged if not t.columns.keys().isdisjoint(judgments)]
     everyone = dict.fromkeys(system for t in (table, *judged) for system in t.systems)
     kept = kept_systems(everyone, systems, exclude)
@@ -88,6 +93,13 @@ def line_up(
         (authors_note(table, is_author, authors),) if is_author.any() else (),
         table.signature,
     )
+
+
+def _has_gaps_in_manpan1(table: ScoreTable) -> bool:
+    """The few summaries that have it would give each system a mean over other topics."""
+    if not {"manpan1", "manpan2"} <= table.columns.keys():
+        return False
+    return bool((np.isnan(table.columns["manpan1"]) & ~np.isnan(table.columns["manpan2"])).any())
 
 
 def _placed(values: Floats, source: ScoreTable, target: ScoreTable) -> Floats:
@@ -147,8 +159,11 @@ def _check_ids(
 
     loose = {_loosely(name): name for name in unscored}
     near = [name for name in unjudged if _loosely(name) in loose] if loose else []
-    # Lines counted from 0 on one side and from 1 on the other match all but two, and all wrongly.
-    shifted = what == "topic" and sorted([unjudged, unscored]) == [["0"], [str(len(ours))]]
+    # Lines counted from 0 on one side and from 1 on the other mostly match, and all wrongly.
+    shifted = what == "topic" and (
+        [unjudged, unscored] == [["0"], [str(len(ours))]]
+        or ("0" in unscored and list(ours) == numbered_topics(len(ours)))
+    )
     if near or shifted or not common:
         left = near or unjudged
         right = [loose[_loosely(name)] for name in near] or unscored

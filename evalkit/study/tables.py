@@ -77,7 +77,8 @@ def _frame_rows(frame: "DataFrame", name: str) -> Rows:
 
 def listed(names: Names) -> list[str]:
     """Names without repeats. A string is a comma-separated list, as in a command."""
-    items = map(str.strip, names.split(",")) if isinstance(names, str) else map(str, names)
+    several = isinstance(names, Iterable) and not isinstance(names, str)
+    items = map(str, names) if several else map(str.strip, str(names).split(","))
     return [name for name in dict.fromkeys(items) if name]
 
 
@@ -107,7 +108,7 @@ def choose_one(what: str, wanted: str | None, known: Collection[str]) -> str:
 def kept_systems(known: Collection[str], systems: Names | None, exclude: Names | None) -> set[str]:
     """The systems that are asked for and not excluded."""
     kept = set(known) if systems is None else set(listed(systems))
-    dropped = set(listed(exclude or ()))
+    dropped = set(listed(() if exclude is None else exclude))
     if unknown := sorted((kept | dropped).difference(known)):
         raise InputError(f"there is no system {some(unknown)}: choose from {some(known, 30)}")
     if not kept - dropped:

@@ -65,6 +65,7 @@ def test_pyrouge_names(read):
     assert read(both, "p", "p") == {"001": ({"p": "x"}, [("", "y")])}
     apart = {"d/001_decoded.txt": "x", "r/001_reference.txt": "y"}
     assert read(apart, "d", "r") == {"001": ({"d": "x"}, [("", "y")])}
+    assert read({"x/0.dec": "x", "x/0.ref": "y"}, "x", "x") == {"0": ({"x": "x"}, [("", "y")])}
     dotted = {"s/text.001.txt": "x", "g/text.A.001.txt": "y"}
     assert read(dotted, "s", "g") == {"text.001": ({"s": "x"}, [("A", "y")])}
 
@@ -127,6 +128,50 @@ def test_one_file_with_both_sides(read):
     assert found == {"t": ({"a": "a", "b": "b"}, [("", "a")])}
 
 
+def test_one_file_under_two_spellings_is_one_file(read, tmp_path):
+    rows = jsonl({"topic": "t", "system": "a", "out": "x", "gold": "x"})
+    found = read({"x.jsonl": rows}, "x.jsonl", tmp_path / "x.jsonl", text_field="out,gold")
+    assert found == {"t": ({"a": "x"}, [("", "x")])}
+
+
+@pytest.mark.parametrize("cell", ['[\'x\', ""it\'s""]', '[""x"", ""it\'s""]', "['x'\n 'it\\'s']"])
+def test_a_list_of_models_in_a_cell(read, cell):
+    found = read({"m.csv": f'topic,text\n1,"{cell}"\n'}, ["p"], "m.csv")
+    assert found["1"][1] == [("", "x"), ("", "it's")]
+
+
+def test_a_file_of_lines_in_each_systems_folder(read):
+    contents = dict.fromkeys(["p/bart/test.txt", "p/gpt/test.txt", "m/test.txt"], "a\n" * 50)
+    with pytest.raises(InputError, match="two ways"):
+        read(contents)
+    assert read({}, layout="lines")["50"] == ({"bart": "a", "gpt": "a"}, [("", "a")])
+
+
+def test_two_long_texts_with_as_many_lines_are_one_topic(read):
+    with pytest.warns(Notice, match="one summary of 50 lines"):
+        assert list(read(dict.fromkeys(["p/s/novel.txt", "m/novel.txt"], "a\n" * 50))) == ["novel"]
+
+
+def test_lists_of_files_named_alike_are_topics(read, tmp_path):
+    read({"p/a.txt": "u", "p/b.txt": "v", "m/a.txt": "w", "m/b.txt": "x"})
+    found = read({}, *(sorted((tmp_path / side).iterdir()) for side in "pm"))
+    assert found == {"a": ({"p": "u"}, [("", "w")]), "b": ({"p": "v"}, [("", "x")])}
+
+
+def test_systems_keep_their_names(read, tmp_path):
+    found = read({"p/gpt-3.5-turbo": "u", "p/llama-3.1.txt": "v", "m": "w"})
+    assert list(found["1"][0]) == ["gpt-3.5-turbo", "llama-3.1"]
+    runs = {"a/out/license.txt": "u", "b/out/license.txt": "v", "g/license.txt": "w"}
+    found = read(runs, [tmp_path / "a/out", tmp_path / "b/out"], "g")
+    assert found["license"][0] == {"a": "u", "b": "v"}
+
+
+def test_blocks_of_one_file_have_one_encoding(read, monkeypatch):
+    monkeypatch.setattr(files, "_BLOCK", 2)
+    with pytest.raises(InputError, match="some bytes that are not"):
+        read({"p": "café\n".encode() + "café\n".encode("windows-1252"), "m": "a\nb"})
+
+
 def test_ids_stay_text_in_natural_order(read):
     rows = jsonl(*({"topic": topic, "text": "x"} for topic in ["10", "1", "01", "2", "b"]))
     assert list(read({"p.jsonl": rows, "m.jsonl": rows}, "p.jsonl", "m.jsonl")) == [
@@ -182,6 +227,11 @@ def test_two_readings_are_named_and_layout_chooses(read):
         ({"p/s/deeper/t.txt": "a", "m/t.txt": "a"}, "holds the folder deeper"),
         ({"p": "a".encode("utf-16-le"), "m": "a"}, "save it as UTF-8"),
         ({"p": b"PK\3\4\x81\x8d", "m": "a"}, "save it as UTF-8"),
+        ({"p": "très tôt\n".encode() + b"cut \xe2\x80", "m": "a\nb"}, "some bytes that are not"),
+        ({"p": '{"text": "a"}', "m": "a"}, "starts like JSON"),
+        ({"p/s/t.html": "<p>a", "m/t.html": "<p>a"}, "is markup"),
+        ({"p": "a\nb", "m/test.source": "a\nb", "m/test.tgt": "a\nb"}, "two kinds"),
+        (dict.fromkeys(["p/a_x", "p/b_x", "m/a_y", "m/b_y"], "a\nb"), "two ways"),
         ({"p": "", "m": ""}, "holds no summaries"),
         ({"m": "a"}, "no file or folder"),
         ({"p/s.csv": "topic,text\n1,a\n1,b\n", "m": "a"}, "s.csv, line 2 and .*s.csv, line 3"),

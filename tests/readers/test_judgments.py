@@ -37,8 +37,8 @@ def read(tmp_path):
         "My study\n\nSystem;Topic;q\n01;NA;0,5\n;;\n01;1e3;NA\n1;NA;2\n",
         "system\ttopic\tq\tcomment\n01\tNA\t50%\tfine\n01\t1e3\tn/a\t\n1\tNA\t2\tgood\n",
         ",system,topic,q,scus,q-low,q-high\n0,01,NA,.5,1,0,1\n1,01,1e3,-,1,0,1\n2,1,NA,2,1,0,1\n",
-        '{"system":"01","topic":1e3}\n{"system":"01","topic":"NA","q":0.5,"ok":true}\n'
-        '{"system":1,"topic":"NA","q":2,"ok":false}\n',
+        '{"system":"01","topic":1e3}\n{"system":"01","topic":"NA","q":0.5,"ok":"good"}\n'
+        '{"system":1,"topic":"NA","q":2,"ok":"poor"}\n',
     ],
 )
 def test_tables_as_people_save_them(read, text):
@@ -126,3 +126,13 @@ def test_any_file_gives_a_table_or_a_clear_error(tmp_path_factory, start, rest, 
     with contextlib.suppress(InputError):
         (table,) = read_score_tables(path, judgments=True)
         assert {values.shape for values in table.columns.values()} == {table.is_author.shape}
+
+
+def test_booleans_and_lists_of_ratings_are_judgments(read):
+    table = read(
+        '{"system":"a","ok":true,"q":[1,2,6]}\n{"system":"b","ok":false,"q":[4]}', "t.jsonl"
+    )
+    assert {name: found.ravel().tolist() for name, found in table.columns.items()} == {
+        "ok": [1, 0],
+        "q": [3, 4],
+    }

@@ -42,4 +42,4 @@ def test_texts_past_a_limit_are_refused_by_name(words, metric, message):
 
 def test_too_many_models_are_refused():
     with pytest.raises(evalkit.InputError, match="1,001 models"):
-        evalkit.score(peers=["a"], models=[["a"] * 1001])
+        evalkit.score(peers=["a"], models=[["a b"] * 1001])

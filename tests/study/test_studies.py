@@ -245,3 +245,22 @@ def test_any_small_study_gives_sound_results_or_a_clear_error(values, constant_t
         assert found.p.dropna().between(0, 1, inclusive="right").all()
         if found.get("value", found.get("difference")).isna().any():
             assert any(": no " in note for note in found.attrs["notes"])
+
+
+def test_judgments_from_0_on_some_of_the_topics_are_refused():
+    def table(topics, column):
+        rows = [(system, topic, system * topic) for system in range(4) for topic in topics]
+        return pd.DataFrame(rows, columns=["system", "topic", column])
+
+    with pytest.raises(evalkit.InputError, match="number both from 1"):
+        evalkit.correlate(table(range(1, 21), "metric"), table(range(10), "human"))
+
+
+def test_manpan1_with_gaps_is_used_only_when_named():
+    rows = [(at, "t", at, at / 2 if at else None, at / 3) for at in range(5)]
+    table = pd.DataFrame(rows, columns=["system", "topic", "metric", "manpan1", "manpan2"])
+    tables = table[["system", "topic", "metric"]], table.drop(columns="metric")
+    options = {"levels": "system", "resamples": 0}
+    with pytest.warns(evalkit.Notice, match="manpan1 is left out"):
+        assert set(evalkit.correlate(*tables, **options).judgment) == {"manpan2"}
+    assert set(evalkit.correlate(*tables, judgments="manpan1", **options).judgment) == {"manpan1"}

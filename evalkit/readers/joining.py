@@ -1,0 +1,138 @@
+"""Joining peers and models by topic."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from evalkit.arrays import Ints, changes
+from evalkit.campaign import Campaign, Summaries
+from evalkit.errors import InputError, counted, notify, some
+from evalkit.names import natural_order
+from evalkit.readers.listing import Listing, Side, common_length, from_rows
+
+MOST_MODELS = 1_000  # of one topic
+MOST_CELLS = 50_000_000  # systems times topics
+
+
+def _check_filled(listing: Listing) -> None:
+    if not listing.topics:
+        raise InputError(f"{listing.source} holds no summaries: give at least one")
+
+
+def _trimmed(listing: Listing, other: Listing | None) -> Listing:
+    """Without the blank lines at its end that the other side has no text for."""
+    if not listing.columns:
+        return listing
+    columns = [*listing.columns, *(other.columns if other else ())]
+    common_length(columns, listing.layout if other and other.layout == listing.layout else "")
+    keep = max(column.filled for column in columns)
+    if other is None or not other.columns:
+        keep = max(keep, len((other or listing).topics))
+    return replace(listing, topics=listing.topics[:keep])
+
+
+def join(peers: Listing, models: Listing | None) -> Campaign:
+    """Match the two sides by topic, and refuse what would make a score wrong."""
+    peers, models = _trimmed(peers, models), models and _trimmed(models, peers)
+    _check_filled(peers)
+    topics = peers.topics if peers.columns else natural_order(peers.topics)
+    if len(topics) * len(peers.names) > MOST_CELLS:
+        raise InputError(
+            f"{peers.source} has {len(peers.names):,} systems and {len(topics):,} topics, whose "
+            f"product is past the limit of {MOST_CELLS:,}: score fewer systems at a time"
+        )
+    ours = _summaries(peers, _ranks(peers.topics, topics), "peers")
+    if models is None:
+        return Campaign(topics, ours, _summaries(from_rows("", "", ()), np.zeros(0, int), "models"))
+    _check_filled(models)
+    _check_order(peers, models)
+    _check_order(models, peers)
+    theirs = _summaries(models, ranks := _ranks(models.topics, topics), "models")
+    counts = theirs.counts(len(topics))
+    if not counts.all():
+        _refuse_unmatched(
+            [topics[at] for at in np.flatnonzero(counts == 0).tolist()], peers, models
+        )
+    if counts.max() > MOST_MODELS:
+        raise InputError(
+            f"topic {topics[int(counts.argmax())]} has {counts.max():,} models in {models.source}, "
+            f"past the limit of {MOST_MODELS:,}: check that each model names its own topic"
+        )
+    if unused := [models.topics[at] for at in np.flatnonzero(ranks < 0).tolist()]:
+        notify(f"no peer is given for {counted(len(unused), 'topic')} with models: {some(unused)}")
+    return Campaign(topics, ours, theirs)
+
+
+def models_alone(models: Listing) -> Campaign:
+    """A campaign whose peers are its models."""
+    models = _trimmed(models, models)
+    _check_filled(models)
+    topics = natural_order(models.topics)
+    side = _summaries(models, _ranks(models.topics, topics), "models")
+    return Campaign(topics, side, side)
+
+
+def _check_order(ordered: Listing, other: Listing) -> None:
+    """Refuse texts in order that the other side would meet in another order."""
+    if ordered.columns and not other.columns and "0" in other.topics:
+        raise InputError(
+            f"{other.source} counts its topics from 0, but those of {ordered.source} are its lines "
+            "or items, from 1: number them from 1, or name the topics on both sides"
+        )
+    labelled = [
+        column for column in (*ordered.columns, *other.columns) if column.labels is not None
+    ]
+    for column in labelled[1:]:
+        if not column.labels.equals(labelled[0].labels):
+            raise InputError(
+                f"{labelled[0].place} and {column.place} are Series with different indexes: "
+                "give .to_dict() to match them by label, or .tolist() to match them by position"
+            )
+
+
+def _ranks(names: Sequence[str], order: Sequence[str]) -> Ints:
+    """Where each name stands in `order`, or -1."""
+    if names == order:
+        return np.arange(len(order))
+    rank = dict(zip(order, range(len(order)), strict=True))
+    return np.array([rank.get(name, -1) for name in names], np.int64)
+
+
+def _summaries(listing: Listing, topic_ranks: Ints, side: Side) -> Summaries:
+    # Of models that tie the first counts, so an order that the user gave is kept.
+    keeps_order = side == "models" and listing.layout in ("memory", "records", "lines", "bioasq")
+    names = natural_order(listing.names)
+    name = _ranks(listing.names, names)[listing.name]
+    topic = np.append(topic_ranks, -1).take(listing.topic, mode="clip")  # less trimmed rows
+    key = topic * len(names) + name
+    rows = np.argsort(key, kind="stable")
+    rows = rows[topic[rows] >= 0]
+    repeats = ~changes(key[rows])
+    if side == "models" and "" in names:
+        repeats &= name[rows] != names.index("")
+    for at in np.flatnonzero(repeats)[:1]:
+        first, second = rows[at - 1], rows[at]
+        raise InputError(
+            f"topic {listing.topics[listing.topic[first]]} has two {side} by {names[name[first]]}, "
+            f"in {listing.place(first)} and {listing.place(second)}: remove or rename one"
+        )
+    if keeps_order:
+        rows = np.argsort(topic, kind="stable")[len(topic) - len(rows) :]
+    return Summaries(names, name[rows], topic[rows], rows, listing.texts)
+
+
+def _refuse_unmatched(missing: list[str], peers: Listing, models: Listing) -> None:
+    from difflib import get_close_matches
+
+    candidates = models.topics[:20_000]
+    shown = []
+    for topic in missing[:3]:
+        nearest = get_close_matches(topic, candidates, n=1, cutoff=0.4)
+        shown.append(f"{topic} (nearest: {nearest[0]})" if nearest else topic)
+    more = f" and {len(missing) - 3:,} more" if len(missing) > 3 else ""
+    raise InputError(
+        f"{models.source} has no model for {counted(len(missing), 'topic')} of {peers.source}: "
+        f"{', '.join(shown)}{more}. Its topics are {some(models.topics)}. "
+        "Give the two sides the same topic names, or remove those peers"
+    )
