@@ -10,6 +10,11 @@ from evalkit.errors import counted
 from evalkit.texts import Texts
 
 
+def same_text(peer: str, model: str) -> bool:
+    """With the same name, this makes a peer's writer the model's author."""
+    return peer.split() == model.split()
+
+
 @dataclass(frozen=True)
 class Topic:
     """One topic's texts. `systems` names the `peers`, and `authors` the `models`."""

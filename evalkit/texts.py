@@ -58,10 +58,12 @@ class Texts:
         return self._sizes
 
     def take(self, numbers: Ints) -> list[str]:
-        if self._file is None:
-            return list(map(self._held.__getitem__, numbers.tolist()))
         if not len(numbers):
             return []
+        if self._file is None:
+            if (np.diff(numbers) == 1).all():
+                return self._held[numbers[0] : numbers[-1] + 1]
+            return list(map(self._held.__getitem__, numbers.tolist()))
         starts, ends = self._starts[numbers], self._starts[numbers + 1]
         low, high = int(starts.min()), int(ends.max())
         raws: Iterable[bytes]

@@ -24,6 +24,8 @@ _MARKS = dict.fromkeys(["true", "yes", "y", "t", "1", "1.0"], True) | dict.fromk
 
 
 def _text(cell: object) -> str:
+    if isinstance(cell, list):
+        return f"[{', '.join(map(str, cell))}]"
     return "" if cell is None else str(cell).strip()
 
 

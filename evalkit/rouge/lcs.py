@@ -18,7 +18,7 @@ from evalkit.rouge.segments import Segments, sentences, similar_lengths, whole_t
 
 _LIMB = 63  # bits of a long lane's 64-bit parts; the last holds the carry
 _MOST_LIMBS = 16  # beyond this, Python's own integers are faster
-_BLOCK_BYTES = 1 << 16  # of one column, so that the arithmetic stays in the cache
+_BLOCK_BYTES = 1 << 17  # of one column, so that the arithmetic stays in the cache
 _CELLS_AT_ONCE = 1 << 22
 
 

@@ -99,7 +99,12 @@ def score_campaign(
     progress: bool = False,
 ) -> Scores:
     if pyramids is not None:
-        _check_pyramids(campaign, pyramids)
+        covered = topics_with_pyramids(campaign, pyramids)
+        if covered < len(campaign.topics):
+            notify(
+                f"{covered:,} of {counted(len(campaign.topics), 'topic')} have a pyramid: "
+                "the pyramid scores are over those"
+            )
     peers, plan = campaign.peers, plan_chunks(campaign)
     shape = len(peers.names), len(campaign.topics)
     values = np.full((len(settings.measures), *shape), np.nan)
@@ -131,18 +136,15 @@ def score_campaign(
     return Scores(systems, topics, values, has_summary, is_author, *about, core_count(jobs))
 
 
-def _check_pyramids(campaign: Campaign, pyramids: "Mapping[str, Pyramid]") -> None:
+def topics_with_pyramids(campaign: Campaign, pyramids: "Mapping[str, Pyramid]") -> int:
+    """How many there are. None at all is a mistake."""
     covered = sum(topic in pyramids for topic in campaign.topics)
     if not covered:
         raise InputError(
             f"no topic has a pyramid: the peers' topics are {some(campaign.topics)}, and the "
             f"pyramids' {some(pyramids)}. Give them the same names"
         )
-    if covered < len(campaign.topics):
-        notify(
-            f"{covered:,} of {counted(len(campaign.topics), 'topic')} have a pyramid: "
-            "the pyramid scores are over those"
-        )
+    return covered
 
 
 def _for_topics(

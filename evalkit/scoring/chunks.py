@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from evalkit.arrays import Bools, Floats, Ints, changes, offsets, portions
-from evalkit.campaign import Campaign
+from evalkit.campaign import Campaign, same_text
 from evalkit.errors import InputError
 from evalkit.rouge.engine import count
 from evalkit.rouge.limits import MOST_CHARACTERS, TextError
@@ -22,7 +22,7 @@ from evalkit.scoring.settings import Settings
 if TYPE_CHECKING:
     from pyramid.scus import Pyramid
 
-_CHUNK = 1 << 21  # characters: enough to spread NumPy's overhead, and few enough for the cache
+_CHUNK = 1 << 22  # characters: enough to spread NumPy's overhead, in about 100 MB
 _MOST_IN_MODELS = 10 * MOST_CHARACTERS  # of one topic
 
 
@@ -53,8 +53,8 @@ def plan_chunks(campaign: Campaign) -> list[slice]:
     costs = peers.sizes() + 16 + with_models
     # Chunks of one size, and an even number of them, keep two cores busy to the end.
     total = int(costs.sum())
-    number = 1 if total < _CHUNK // 8 else 2 * math.ceil(total / _CHUNK / 2)
-    return list(portions(costs, total // number + min(int(costs.max()), _CHUNK // 8) + 1))
+    number = 1 if total < _CHUNK // 16 else 2 * math.ceil(total / _CHUNK / 2)
+    return list(portions(costs, total // number + min(int(costs.max()), _CHUNK // 16) + 1))
 
 
 def score_chunk(
@@ -63,8 +63,10 @@ def score_chunk(
     pairs = pair_up(*(side.counts(len(chunk.topics)) for side in (chunk.models, chunk.peers)))
     # A text's row among the models, or among the peers.
     row = np.where(pairs.is_model, np.cumsum(pairs.is_model), np.cumsum(~pairs.is_model)) - 1
-    sides = chunk.models.texts() + chunk.peers.texts()
-    texts = list(map(sides.__getitem__, (row + ~pairs.is_model * len(chunk.models)).tolist()))
+    in_order = np.empty(len(row), object)
+    in_order[pairs.is_model] = np.fromiter(chunk.models.texts(), object)
+    in_order[~pairs.is_model] = np.fromiter(chunk.peers.texts(), object)
+    texts: list[str] = in_order.tolist()
 
     def name(text: int) -> str:
         return (chunk.model_name if pairs.is_model[text] else chunk.peer_name)(row[text])
@@ -106,7 +108,7 @@ def _own_models(chunk: Campaign, pairs: Pairs, row: Ints, texts: list[str]) -> B
     as_system = np.array([systems.get(author, -1) for author in chunk.models.names], np.int64)
     own: Bools = as_system[chunk.models.name][row[pairs.model]] == chunk.peers.name[row[pairs.peer]]
     for pair in np.flatnonzero(own):
-        own[pair] = texts[pairs.peer[pair]].split() == texts[pairs.model[pair]].split()
+        own[pair] = same_text(texts[pairs.peer[pair]], texts[pairs.model[pair]])
     return own
 
 

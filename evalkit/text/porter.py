@@ -35,7 +35,8 @@ _DERIVED = (
     "aliti:al iviti:ive biliti:ble"
 )
 _STEP_2 = {False: _rules(_DERIVED + " logi:log"), True: _rules(_DERIVED + " fulli:ful")}
-_STEP_3 = _rules("icate:ic ative alize:al iciti:ic ical:ic ful ness")
+_FURTHER = "icate:ic ative alize:al iciti:ic ical:ic ful ness"
+_STEP_3 = _rules(_FURTHER)
 _ENDINGS = "al ance ence er ic able ible ant ement ou ism ate iti ous ive ize"
 _STEP_4 = {False: _rules(_ENDINGS), True: _rules(_ENDINGS + " ment ent")}
 _NLTK_IRREGULAR = {"skies": "sky", "dying": "die", "lying": "lie", "tying": "tie"} | {
@@ -43,7 +44,11 @@ _NLTK_IRREGULAR = {"skies": "sky", "dying": "die", "lying": "lie", "tying": "tie
     for word in ("inning", "outing", "canning")
     for form in (word, word + "s")
 } | {word: word for word in ("sky", "news", "howe", "proceed", "exceed", "succeed")}  # fmt: skip
-_TOUCHED = {"ed", "ng", "on", "nt", "ll", "gi", *_STEP_2[True], *_STEP_3, *_STEP_4[True]}
+# Most words have no suffix of steps 2 to 4, which one look at this tells.
+_SUFFIX_ENDS = {
+    end: tuple(suffix for suffix, _ in rules)
+    for end, rules in _rules(f"{_DERIVED} logi fulli {_FURTHER} {_ENDINGS} ent sion tion").items()
+}
 
 
 def porter(word: str, nltk: bool = False) -> str:
@@ -57,30 +62,40 @@ def porter(word: str, nltk: bool = False) -> str:
             word = word[:-2]
         elif word[-2] != "s":
             word = word[:-1]
-    if word[-2:] not in _TOUCHED and word[-1] not in "ey":
-        return word
-    if word.endswith(("ed", "ing")):
+    end = word[-2:]
+    if end == "ed" or (end == "ng" and word[-3:] == "ing"):
         word = _drop_inflection(word, nltk)
-    if word[-1] == "y":
+        end = word[-2:]
+    if end[-1] == "y":
         rest = word[:-1]
         if len(rest) > 1 and _ends_in_consonant(rest) if nltk else _has_vowel(rest):
             word = rest + "i"
-    if nltk and word.endswith("logi") and _m_above_0(word[:-3]):
-        word = word[:-1]
-    elif nltk and word.endswith("alli") and _m_above_0(word[:-4]):
-        word = word[:-2]  # and step 2 then sees what is left
+            end = word[-2:]
+    if end in _SUFFIX_ENDS and word.endswith(_SUFFIX_ENDS[end]):
+        word = _drop_ending(_shorten_suffix(word, nltk), nltk)
+        end = word[-2:]
+    if end[-1] == "e":
+        rest = word[:-1]
+        if _m_above_0(rest) and not _is_short[nltk](rest):
+            word = rest
+            end = word[-2:]
+    return word[:-1] if end == "ll" and _m_above_1(word) else word
+
+
+def _shorten_suffix(word: str, nltk: bool) -> str:
+    """Steps 2 and 3."""
+    if nltk and word[-1] == "i":
+        if word.endswith("logi") and _m_above_0(word[:-3]):
+            word = word[:-1]
+        elif word.endswith("alli") and _m_above_0(word[:-4]):
+            word = word[:-2]  # and step 2 then sees what is left
     for step in (_STEP_2[nltk], _STEP_3):
         for suffix, replacement in step.get(word[-2:], ()):
             if word.endswith(suffix):
                 if _m_above_0(rest := word[: -len(suffix)]):
                     word = rest + replacement
                 break
-    word = _drop_ending(word, nltk)
-    if word[-1] == "e":
-        rest = word[:-1]
-        if _m_above_0(rest) and not _is_short[nltk](rest):
-            word = rest
-    return word[:-1] if word.endswith("ll") and _m_above_1(word) else word
+    return word
 
 
 def _ends_in_consonant(word: str) -> bool:

@@ -9,11 +9,11 @@ import numpy as np
 
 from evalkit.arrays import Floats
 from evalkit.campaign import Campaign
-from evalkit.errors import InputError, counted, some
+from evalkit.errors import InputError, counted
 from evalkit.readers.campaigns import read_campaign
 from evalkit.readers.score_tables import ScoreTable
 from evalkit.report.explaining.explanation import Explanation
-from evalkit.scoring.batch import load_pyramids, pyramids_kind
+from evalkit.scoring.batch import load_pyramids, pyramids_kind, topics_with_pyramids
 from evalkit.scoring.metrics import DEFAULT_METRICS, PYRAMID_METRICS, metric_names, rouge_metrics
 from evalkit.scoring.settings import Options, Settings
 from evalkit.scoring.signature import parse_signature, resolve
@@ -63,11 +63,8 @@ def read_evidence(
     settings = _settings(asked, pyramids_kind(pyramids), table, models is not None)
     given = load_pyramids(pyramids)
     campaign = read_campaign(peers, models, topics=given, **reading)
-    if given is not None and given.keys().isdisjoint(campaign.topics):
-        raise InputError(
-            f"no topic has a pyramid: the peers' topics are {some(campaign.topics)}, and the "
-            f"pyramids' {some(given)}. Give them the same names"
-        )
+    if given is not None:
+        topics_with_pyramids(campaign, given)
     return Evidence(campaign, settings, given)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from evalkit.arrays import Ints
-from evalkit.campaign import Campaign, Topic
+from evalkit.campaign import Campaign, Topic, same_text
 from evalkit.errors import InputError
 from evalkit.rouge.hits import Words, find_hits
 from evalkit.rouge.limits import TextError
@@ -147,7 +147,7 @@ def _matches(topic: Topic, settings: Settings) -> Iterator[tuple[Words, dict[str
         matches: dict[str, list[Match]] = {metric.name: [] for metric in metrics}
         for model in usable:
             author, pair = topic.authors[model], at * count + model
-            if author and author == system and topic.models[model].split() == peer.text.split():
+            if author and author == system and same_text(peer.text, topic.models[model]):
                 continue
             for metric, found in zip(metrics, hits, strict=True):
                 rows = slice(found.starts[pair], found.starts[pair + 1])
