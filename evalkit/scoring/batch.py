@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from evalkit.campaign import Campaign
-from evalkit.errors import InputError, counted, notify, some
+from evalkit.errors import notify, some
 from evalkit.progress import progress_bar
 from evalkit.readers.campaigns import read_campaign
 from evalkit.scoring.chunks import plan_chunks, score_chunk
@@ -99,12 +99,9 @@ def score_campaign(
     progress: bool = False,
 ) -> Scores:
     if pyramids is not None:
-        covered = topics_with_pyramids(campaign, pyramids)
-        if covered < len(campaign.topics):
-            notify(
-                f"{covered:,} of {counted(len(campaign.topics), 'topic')} have a pyramid: "
-                "the pyramid scores are over those"
-            )
+        from evalkit.readers.pyramids import check_pyramids
+
+        check_pyramids(campaign.topics, pyramids)
     peers, plan = campaign.peers, plan_chunks(campaign)
     shape = len(peers.names), len(campaign.topics)
     values = np.full((len(settings.measures), *shape), np.nan)
@@ -134,17 +131,6 @@ def score_campaign(
     about = settings, signature_of(settings), campaign.describe()
     systems, topics = list(peers.names), list(campaign.topics)
     return Scores(systems, topics, values, has_summary, is_author, *about, core_count(jobs))
-
-
-def topics_with_pyramids(campaign: Campaign, pyramids: "Mapping[str, Pyramid]") -> int:
-    """How many there are. None at all is a mistake."""
-    covered = sum(topic in pyramids for topic in campaign.topics)
-    if not covered:
-        raise InputError(
-            f"no topic has a pyramid: the peers' topics are {some(campaign.topics)}, and the "
-            f"pyramids' {some(pyramids)}. Give them the same names"
-        )
-    return covered
 
 
 def _for_topics(

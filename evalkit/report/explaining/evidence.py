@@ -13,7 +13,7 @@ from evalkit.errors import InputError, counted
 from evalkit.readers.campaigns import read_campaign
 from evalkit.readers.score_tables import ScoreTable
 from evalkit.report.explaining.explanation import Explanation
-from evalkit.scoring.batch import load_pyramids, pyramids_kind, topics_with_pyramids
+from evalkit.scoring.batch import load_pyramids, pyramids_kind
 from evalkit.scoring.metrics import DEFAULT_METRICS, PYRAMID_METRICS, metric_names, rouge_metrics
 from evalkit.scoring.settings import Options, Settings
 from evalkit.scoring.signature import parse_signature, resolve
@@ -64,7 +64,9 @@ def read_evidence(
     given = load_pyramids(pyramids)
     campaign = read_campaign(peers, models, topics=given, **reading)
     if given is not None:
-        topics_with_pyramids(campaign, given)
+        from evalkit.readers.pyramids import check_pyramids
+
+        check_pyramids(campaign.topics, given)
     return Evidence(campaign, settings, given)
 
 
