@@ -1,6 +1,7 @@
 """Cutting a sentence into content units, by its punctuation and its English connectives."""
 
 import re
+from collections import deque
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -53,6 +54,7 @@ class _Sentence:
     """A sentence's tokens. Methods take and give ranges of them."""
 
     def __init__(self, text: str, language: Language) -> None:
+        self.language = language
         self.text, self.words, self.spans = text, language.words(text), language.spans(text)
         ends = [0, *(end for _, end in self.spans)]
         self.gaps = [text[end:start] for end, (start, _) in zip(ends, self.spans, strict=False)]
@@ -62,6 +64,7 @@ class _Sentence:
 
     def clauses(self) -> list[Clause]:
         found = []
+        earlier: deque[set[str]] = deque(maxlen=8)
         # Until a verb is known, a fragment is introduced by the sentence's first few words.
         subject, head = "", self._text(0, self._phrase_end(0, len(self.words)))
         for first, end in self._cut():
@@ -83,12 +86,19 @@ class _Sentence:
                 # A relative clause is about the words before it; any other shares the subject.
                 relative = self.words[first] in RELATIVES
                 lead = self._phrase_before(first) if relative else subject or f"{head} …"
-            span = self._span(start, end)
+            span, is_statement = self._span(start, end), verb is not None and "…" not in lead
+            # A label that held all of an earlier unit would take its match away in AutoPan.
+            if lead and any(map(self._unstopped(lead).issuperset, earlier)):
+                lead = ""
+            earlier.append(self._unstopped(self.text[slice(*span)]))
             label = " ".join(f"{lead} {self.text[slice(*span)]}".split())
             if label.split()[0].islower():
                 label = label[0].upper() + label[1:]
-            found.append(Clause(span, label, verb is not None and not lead.endswith("…")))
+            found.append(Clause(span, label, is_statement))
         return found
+
+    def _unstopped(self, text: str) -> set[str]:
+        return set(self.language.words(text)) - self.language.stop_words
 
     def _leans(self, opening: int, verb: int) -> bool:
         """Whether a unit with a verb still needs the one before: `after cracks were found`."""

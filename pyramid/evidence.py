@@ -11,6 +11,7 @@ from pyramid.overlap import Bags, Floats, Ints, group_of, lengths
 from pyramid.reference import Reference
 from pyramid.terms import Phrases
 
+_ALIKE = 0.05  # the least share of a variant that must be found by meaning
 _SMALLEST_PYRAMID = 12  # below this, the size of a pyramid tells no more
 
 
@@ -51,7 +52,7 @@ class Evidence:
         shares = self._reference.content_terms.mass(self._terms) > 0
         if self._meanings is None:
             return shares
-        return shares | (self._reference.best_variant(self._likeness.sentence) > 0.05)
+        return shares | (self._reference.best_variant(self._likeness.sentence) > _ALIKE)
 
     @cached_property
     def copies(self) -> list[tuple[int, int]]:
@@ -117,7 +118,8 @@ class Evidence:
 
     def rivals(self) -> Floats:
         """How many SCUs lay claim to the sentence's words."""
-        return _crowd(self._reference.core_terms.share(self._terms))
+        shares = self._reference.core_terms.share(self._terms)
+        return _column(np.log1p((shares * shares).sum(axis=1)))
 
     def peer_recall(self) -> Floats:
         return self._reference.topic_terms.share(self._peer_terms)[self._peer_of]
@@ -154,14 +156,8 @@ class Evidence:
         contexts = self._graded_likeness()[:, self._reference.contexts]
         return np.add.reduceat(contexts, counts.cumsum() - counts, axis=1) / counts
 
-    def sentence_best_meaning(self) -> Floats:
-        return _column(self._reference.best_variant(self._likeness.sentence).max(axis=1))
-
     def peer_best_meaning(self) -> Floats:
         return _column(self._reference.best_variant(self._likeness.peer).max(axis=1))[self._peer_of]
-
-    def peer_meaning_recall(self) -> Floats:
-        return _crowd(self._reference.best_variant(self._likeness.peer))[self._peer_of]
 
     def peer_meaning_precision(self) -> Floats:
         return self._likeness.precision[self._peer_of, None]
@@ -169,7 +165,3 @@ class Evidence:
 
 def _column(values: Floats) -> Floats:
     return values[:, None]
-
-
-def _crowd(shares: Floats) -> Floats:
-    return _column(np.log1p((shares * shares).sum(axis=1)))

@@ -28,9 +28,8 @@ _BUILT = "variant_share context_mass sentence_relevance rivals lateness pyramid_
 FEATURES = {
     "manual": f"{_MANUAL} gram_mass".split(),
     "built": f"{_BUILT} gram_share pair_mass peer_recall".split(),
-    "manual+embeddings": f"{_MANUAL} gram_mass variant_meaning sentence_best_meaning".split(),
-    "built+embeddings": f"""{_BUILT} context_meaning peer_best_meaning peer_meaning_recall
-        peer_meaning_precision""".split(),
+    "manual+embeddings": f"{_MANUAL} variant_meaning peer_best_meaning".split(),
+    "built+embeddings": f"{_BUILT} gram_share context_meaning peer_meaning_precision".split(),
 }
 FOLDS = 10
 

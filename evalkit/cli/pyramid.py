@@ -62,8 +62,8 @@ def score(pans: tuple[Path, ...], means: bool, form: str | None, output: str | N
     type=click.Choice(["autopan", "softpan"]),
     default="autopan",
     show_default=True,
-    help="autopan marks near-copies, and is seldom wrong. softpan marks whole sentences, and "
-    "finds more.",
+    help="autopan marks the words of near-copies. softpan is more often right, but marks whole "
+    "sentences.",
 )
 @click.option("--threshold", type=float, help="AutoPan's share of an SCU's stems. Default: 0.9.")
 @click.option("--embeddings", metavar="NAME|DIR", help="A sentence-embedding model for SoftPan.")

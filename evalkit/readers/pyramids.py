@@ -75,7 +75,8 @@ def check_pyramids(topics: Sequence[str], pyramids: Mapping[str, Pyramid]) -> No
         )
     if covered < len(topics):
         notify(
-            f"{covered:,} of {counted(len(topics), 'topic')} have a pyramid: the pyramid scores are over those"
+            f"{covered:,} of {counted(len(topics), 'topic')} have a pyramid: "
+            "the pyramid scores are over those"
         )
 
 
