@@ -21,7 +21,7 @@ class Language:
 
     def short_sentences(self, text: str) -> list[Span]:
         """The sentences, with a run-on one in pieces: it would share words with every SCU."""
-        found = []
+        found: list[Span] = []
         for start, end in self.sentences(text):
             cuts = [start, end]
             if (

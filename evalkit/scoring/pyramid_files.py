@@ -4,7 +4,7 @@ import math
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple, fields
+from dataclasses import astuple, fields, replace
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ from evalkit.readers.files import PathLike, read_bytes
 from evalkit.readers.pyramids import blaming, check_pyramids, pan_path, pyr_path, read_annotations
 from evalkit.scoring.batch import load_pyramids
 from evalkit.scoring.pyramid_matches import METHODS, match_topic
-from evalkit.scoring.pyramid_metrics import built, language
+from evalkit.scoring.pyramid_metrics import built, language, plain
 from evalkit.scoring.signature import resolve
 from pyramid.ducview import annotation_xml, pyramid_xml
 from pyramid.manual import ManualScore, manual_score
@@ -35,7 +35,12 @@ def manual_rows(
 ) -> tuple[Sequence[str], list[tuple[object, ...]]]:
     """The columns and rows of `evalkit pyramid score`."""
     peers = read_annotations(annotations)
-    scores = [manual_score(peer.annotation, peer.system, language()) for peer in peers]
+    scores = [
+        manual_score(
+            replace(peer.annotation, text=plain(peer.annotation.text)), peer.system, language()
+        )
+        for peer in peers
+    ]
     if undefined := sum(math.isnan(score.manpan1) for score in scores):
         notify(
             f"manpan1 is empty for {undefined:,} of {counted(len(peers), 'annotation')}, where "

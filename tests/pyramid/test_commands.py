@@ -126,3 +126,11 @@ def test_lines_of_scus_must_be_as_many_as_the_topics(tmp_path, lines):
     (tmp_path / "scus.txt").write_text(lines)
     with pytest.raises(evalkit.InputError, match=r"scus\.txt has . lines? and the peers have 2"):
         evalkit.annotate(peers=["Owls.", "Snow."], pyramids=tmp_path / "scus.txt", output=tmp_path)
+
+
+def test_a_sentence_marker_is_no_unmarked_text(tmp_path):
+    (tmp_path / "scus.txt").write_text("Owls hunt\tSnow fell")
+    evalkit.annotate(
+        peers=["<t> Owls hunt . </t>"], pyramids=tmp_path / "scus.txt", output=tmp_path
+    )
+    assert evalkit.manual_scores(tmp_path)["manpan1"][0] == 1
