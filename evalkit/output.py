@@ -26,14 +26,15 @@ def file_in(folder: _PathLike, name: str, suffix: str = "") -> Path:
     """`folder/name + suffix`, where the name is a user's topic or system and may not be a path."""
     if (
         not name
-        or name.startswith(".")
+        or name.startswith((".", "~$"))
+        or name.endswith("~")
         or len(os.fsencode(name + suffix)) > 200
         or any(char in "/\\" or char < " " for char in name)
         or (os.name == "nt" and ":" in name)
     ):
         raise InputError(
             f"{name!r} cannot be a file name in {folder}: "
-            "use a short id without slashes, control characters or a leading dot"
+            "use a short id without slashes, control characters, a leading dot or a final ~"
         )
     return Path(folder, name + suffix)
 

@@ -51,7 +51,8 @@ def corpus_inputs(corpus: PathLike | Corpus) -> list[Path]:
     path = Path(corpus)
     if _is_duc(path):
         return [path / part for part in ("topics.sgml", "docs", "models", "annotations")]
-    return (path.is_dir() and json_files(path)) or [path]
+    files = json_files(path) if path.is_dir() else []
+    return files if files and is_bioasq(files[0]) else [path]
 
 
 def _is_duc(path: Path) -> bool:
@@ -70,7 +71,7 @@ def _check_topics(topics: Corpus, query: str | None) -> None:
 
 def _read(path: Path, query: str | None) -> Iterator[Topic]:
     if query is not None:
-        if _is_duc(path) or path.is_file() or json_files(path):
+        if _is_duc(path) or path.is_file() or any(map(is_bioasq, json_files(path))):
             raise InputError(
                 f"--query goes with a folder of text files, and {path} is not one: "
                 "leave it out for a corpus that holds its own queries"

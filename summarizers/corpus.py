@@ -44,6 +44,10 @@ class Document:
     date: datetime.date | None = None
     section: str = ""  # for a snippet, the part of its article that it comes from
 
+    def __post_init__(self) -> None:
+        if isinstance(self.paragraphs, str):  # one paragraph, never its letters
+            object.__setattr__(self, "paragraphs", (self.paragraphs,))
+
 
 @dataclass(frozen=True)
 class Sentence:
@@ -71,6 +75,13 @@ class Topic:
     series: str = ""  # shared by the update sets of one story, which stay in one fold
     models: Mapping[str, str] = field(default_factory=dict)  # by author
     annotations: tuple[Path, ...] = ()  # .pan files
+
+    def __post_init__(self) -> None:
+        given = (*self.documents, *self.earlier)
+        if not all(isinstance(each, Document) for each in given):
+            raise InputError(f"the documents of topic {self.name} are not `Document`s: wrap each")
+        if not isinstance(self.models, Mapping):
+            raise InputError(f"the models of topic {self.name} are not {{author: text}}: name them")
 
     @property
     def full_query(self) -> str:

@@ -56,6 +56,8 @@ def summarize(
 
     Give `system`, a name or a trained estimator, or else `model`, a trained system's file.
     """
+    if isinstance(model, Summarizer):
+        raise InputError("`model` is a trained system's file: give an estimator as `system`")
     if model is not None and system is None:
         estimator = load_model(model)
     elif model is None and system is not None:

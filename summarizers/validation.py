@@ -16,6 +16,7 @@ from evalkit.readers.files import PathLike
 from evalkit.report.tables import Table
 from evalkit.scoring.batch import score
 from evalkit.scoring.scores import Scores
+from evalkit.scoring.signature import parse_signature
 from summarizers.corpora import corpus_inputs, read_corpus
 from summarizers.corpus import Corpus
 from summarizers.running import check_peer_files, notify_empty, summaries_by_topic, write_peers
@@ -86,6 +87,9 @@ def crossval(
     The table has `measures`, or else all those of `metrics`, or else `rouge-su4-f`.
     `max_words` is both the budget and the scorer's limit. `peers` is a folder for the summaries.
     """
+    if settings.get("signature"):  # these two decide the summaries as well as their scores
+        signed = parse_signature(settings["signature"])[0]
+        max_words, seed = max_words or signed["max_words"], seed or signed["seed"]
     estimators = _named(systems, seed)
     topics = with_models(read_corpus(corpus, max_words=max_words, max_sentences=max_sentences))
     fold_of = assign_folds(topics, folds, seed)
@@ -95,7 +99,9 @@ def crossval(
         measures = measures or ["rouge-su4-f"]
         settings["metrics"] = [re.sub("-[rpf]$", "", measure) for measure in _listed(measures)]
     models = {topic.name: topic.models for topic in topics}
-    scored = partial(score, models=models, max_words=max_words, progress=progress, **settings)
+    scored = partial(
+        score, models=models, max_words=max_words, seed=seed, progress=progress, **settings
+    )
 
     # A mistake in the settings or the models should show now, not after minutes of training.
     with warnings.catch_warnings(action="ignore"):

@@ -11,7 +11,7 @@ from evalkit.errors import InputError, counted, notify, some
 from evalkit.names import natural_order
 from evalkit.output import check_not_input, file_in
 from evalkit.readers.files import PathLike
-from evalkit.readers.scu import Collection, write_scu
+from evalkit.readers.scu import Collection, find_scu_files, read_scu, write_scu
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,7 +55,13 @@ class Alignment:
         paths = {topic: file_in(folder, topic, ".scu") for topic in self.sources}
         for path in (folder, *paths.values()):
             check_not_input(path, self.inputs)
-        for topic, collection in self.marked().items():
+        marked = self.marked()
+        for topic, old in find_scu_files(folder).items():
+            if topic in paths and old != paths[topic]:
+                raise InputError(f"{old} is topic {topic} already: write to another folder")
+            if topic in paths and not _has_scus(marked[topic]) and _has_scus(read_scu(old)):
+                raise InputError(f"{old} has SCU marks that would be lost: write to another folder")
+        for topic, collection in marked.items():
             write_scu(collection, paths[topic])
         return list(paths.values())
 
@@ -108,6 +114,10 @@ class Alignment:
         import pandas as pd
 
         return pd.DataFrame(self.evaluation_rows(), columns=list(EVALUATION_COLUMNS))
+
+
+def _has_scus(collection: Collection) -> bool:
+    return any(sentence.scus for sentence in collection.sentences)
 
 
 def _report_bare(topics: list[str], everywhere: bool) -> None:

@@ -18,12 +18,14 @@ _TABLE_SUFFIXES = (".csv", ".json", ".md", ".tex", ".txt")
 )
 @click.option(
     "--peers",
-    type=click.Path(exists=True),
+    type=click.Path(exists=True, path_type=Path),
+    multiple=True,
     help="Summaries, as `score` takes them. From .pan files the SCUs are carried over.",
 )
 @click.option(
     "--models",
-    type=click.Path(exists=True),
+    type=click.Path(exists=True, path_type=Path),
+    multiple=True,
     help="Models, also called references, to align instead of peers or beside them.",
 )
 @click.option("--layout", help="As in `score`, where the names can be read in two ways.")
@@ -48,8 +50,8 @@ _TABLE_SUFFIXES = (".csv", ".json", ".md", ".tex", ".txt")
 )
 def command(
     docs: str,
-    peers: str | None,
-    models: str | None,
+    peers: tuple[Path, ...],
+    models: tuple[Path, ...],
     layout: str | None,
     threshold: float,
     evaluate: bool,
@@ -72,8 +74,10 @@ def command(
         raise click.UsageError(
             f"-o {output}: .scu files go in a folder, and a table (--format, --evaluate) in a file"
         )
-    form = choose_format(form, output, [docs, peers, models])
-    alignment = align(docs=docs, peers=peers, models=models, layout=layout, threshold=threshold)
+    form = choose_format(form, output, [docs, *peers, *models])
+    alignment = align(
+        docs=docs, peers=peers or None, models=models or None, layout=layout, threshold=threshold
+    )
     if folder:
         alignment.write_scu(folder)
     elif evaluate:

@@ -17,8 +17,9 @@ from evalkit.readers.layouts import (
     check_not_lines,
     flat_layout,
     own_layout,
+    separate_parts,
 )
-from evalkit.readers.listing import Listing, Side, from_rows
+from evalkit.readers.listing import Listing, Side, from_rows, merged
 from evalkit.readers.memory import models_in_memory, peers_in_memory, text_list
 from evalkit.readers.sources import Source, open_source
 from evalkit.readers.summary_records import Fields
@@ -41,7 +42,9 @@ def read_campaign(
     asked = _two(layout, "layout")
     fields = _fields(topic_field, system_field, text_field)
     ours = _open("peers", peers)
-    if isinstance(ours, Listing) and len(ours.topics) == 1 and _is_prose(models):
+    if isinstance(ours, Source) and not asked[0] and (parts := separate_parts(ours)):
+        ours = merged(str(ours), (_read_alone(part, None, fields[0]) for part in parts))
+    elif isinstance(ours, Listing) and len(ours.topics) == 1 and _is_prose(models):
         models = [models]
     theirs = None if models is None else _open("models", models)
     if isinstance(ours, Source) and isinstance(theirs, Source):
@@ -84,10 +87,13 @@ def read_models(
     text_field: str | None = None,
 ) -> Campaign:
     """Models alone, as a campaign whose peers are those models."""
-    theirs = _open("models", models)
-    found = _layout(theirs, _two(layout, "layout")[1])
     fields = _fields(topic_field, system_field, text_field)[1]
-    return models_alone(_read(theirs, "single" if found == FLAT else found, (), fields))
+    return models_alone(_read_alone(_open("models", models), _two(layout, "layout")[1], fields))
+
+
+def _read_alone(side: Source | Listing, asked: str | None, fields: Fields) -> Listing:
+    found = _layout(side, asked)
+    return _read(side, "single" if found == FLAT else found, (), fields)
 
 
 def read_candidates(topic: str, peers: object, models: Sequence[str]) -> Campaign:

@@ -1,9 +1,10 @@
 """Folders of source documents, in SGML or plain text: a folder for each topic."""
 
+import os
 import re
 from pathlib import Path
 
-from evalkit.errors import InputError
+from evalkit.errors import InputError, some
 from evalkit.names import natural_key
 from evalkit.readers.filenames import is_about_the_folder
 from evalkit.readers.files import PathLike, list_folder, read_text
@@ -20,6 +21,12 @@ def find_document_sets(folder: PathLike) -> dict[str, Path]:
     A folder without folders is itself one topic.
     """
     root = Path(folder, "docs") if Path(folder, "docs").is_dir() else Path(folder)
+    loose = [entry.name for entry in list_folder(root) if _is_document(entry)]
+    if loose and (folders := _folders_in(root)):
+        raise InputError(
+            f"{root} holds both documents ({some(loose, 3)}) and folders ({folders[0].name}): "
+            "give one topic's documents, or a folder for each topic"
+        )
     sets: dict[str, Path] = {}
     for outer in _folders_in(root) or [root]:
         updates = [inner for inner in _folders_in(outer) if _is_set_of(inner, outer)]
@@ -28,6 +35,11 @@ def find_document_sets(folder: PathLike) -> dict[str, Path]:
             if sets.setdefault(topic, path) != path:
                 raise InputError(f"{sets[topic]} and {path} are both topic {topic}: keep one")
     return sets
+
+
+def _is_document(entry: os.DirEntry[str]) -> bool:
+    notes = entry.name.lower().endswith(".json") or is_about_the_folder(entry.name)
+    return not (notes or entry.is_dir())
 
 
 def _folders_in(folder: Path) -> list[Path]:
@@ -45,7 +57,7 @@ def read_articles(folder: PathLike) -> list[Article]:
     for entry in sorted(list_folder(folder), key=lambda entry: natural_key(entry.name)):
         if entry.is_dir():
             raise InputError(f"{entry.path} is a folder among documents: move its files up")
-        if is_about_the_folder(entry.name):
+        if not _is_document(entry):
             continue
         text = read_text(entry.path)
         if is_sgml(text):

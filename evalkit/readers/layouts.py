@@ -13,7 +13,7 @@ from evalkit.readers import bioasq, records
 from evalkit.readers.filenames import duc_name
 from evalkit.readers.files import read_lines
 from evalkit.readers.listing import Column, Listing, numbered_topics, unequal
-from evalkit.readers.sources import Source, column_lines, flat_files
+from evalkit.readers.sources import Source, column_lines, flat_files, open_source
 
 LAYOUTS = ("duc", "folders", "single", "lines", "records")
 FLAT = "flat"  # a folder of plain files, `single` or `lines`: only the other side can tell
@@ -54,6 +54,20 @@ def own_layout(source: Source, asked: str | None) -> str:
     if kinds[0] == FLAT:
         _check_plain(source.files[0])
     return "lines" if kinds[0] == FLAT and not source.is_folder else kinds[0]
+
+
+def separate_parts(source: Source) -> list[Source]:
+    """The parts of peers in several layouts, such as DUC's files beside a system's folder."""
+    if not source.folders:
+        return []
+    if source.is_folder:
+        mixed = source.files and all(map(duc_name, source.names))
+        return [replace(source, folders=[]), replace(source, files=[])] if mixed else []
+    parts = [open_source(source.side, [path]) for path in source.given]
+    layouts = {"mixed" if separate_parts(part) else own_layout(part, None) for part in parts}
+    if layouts == {FLAT} or "lines" in layouts:
+        return []
+    return [piece for part in parts for piece in separate_parts(part) or [part]]
 
 
 def _check_plain(path: str) -> None:

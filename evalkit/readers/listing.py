@@ -63,6 +63,15 @@ def from_rows(source: str, layout: str, rows: Iterable[Row]) -> Listing:
     return Listing(source, layout, *columns, store, lambda row: places.getvalue().split("\0")[row])
 
 
+def merged(source: str, parts: Iterable[Listing]) -> Listing:
+    rows = (
+        (part.names[part.name[row]], part.topics[part.topic[row]], text, part.source)
+        for part in parts
+        for row, text in enumerate(part.texts.take(np.arange(len(part.name))))
+    )
+    return from_rows(source, "mixed", rows)
+
+
 def from_columns(source: str, layout: str, columns: Sequence[Column], texts: Texts) -> Listing:
     topics = numbered_topics(common_length(columns, layout))
     lengths = np.array([column.length for column in columns])

@@ -15,7 +15,7 @@ from evalkit.readers import cells
 MOST_CELLS = 20_000_000  # systems × topics
 
 _PERSON = re.compile(r"(annotator|assessor|judge|rater|worker)([-_ ]?id)?")
-_QUESTION = re.compile(r"question|aspect|criterion|dimension")
+_QUESTION = re.compile(r"question|aspect|criterion|dimension|measure")
 _BOOKKEEPING = re.compile(
     r"system|topic|is_author|(pyramid-)?topics|scus|repetitions|folds?|sd|n|id|index|selector"
     r"|unnamed: [0-9]+|.*[-_ ]id"

@@ -68,7 +68,9 @@ def find_scu_files(path: PathLike) -> dict[str, Path]:
     found: dict[str, Path] = {}
     for file in map(Path, list_folder(given)) if given.is_dir() else [given]:
         if file.suffix.lower() == ".scu":
-            found.setdefault(topic_id(file.stem), file)
+            first = found.setdefault(topic := topic_id(file.stem), file)
+            if first != file and not file.stem.removeprefix(first.stem).isdigit():
+                raise InputError(f"{first} and {file} are both for topic {topic}: keep one")
     return found
 
 

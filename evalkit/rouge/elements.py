@@ -1,6 +1,7 @@
 """Basic Elements: the `head|modifier|relation` lines that a parser made of a summary."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from evalkit.errors import InputError
@@ -9,7 +10,7 @@ from evalkit.text.stems import base_forms
 
 # For each mode: the fields that make a unit, and the test that keeps a line. ROUGE-1.5.5 tests
 # the modifier's stem in two modes and its word in one, which matters to anyone called Nils.
-_MODES = {
+_MODES: dict[str, tuple[int, Callable[[str, str, str], bool]]] = {
     "h": (1, lambda modifier, stem, relation: stem == "nil"),
     "hm": (2, lambda modifier, stem, relation: stem != "nil"),
     "hm1": (2, lambda modifier, stem, relation: True),

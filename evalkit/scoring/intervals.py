@@ -58,7 +58,7 @@ def _resampled_means(scores: Floats, resamples: int, seed: int, threads: int) ->
     ):
         sums = pool.map(_resampled_sums, blocks, draws.T, dealer.spawn(len(sizes)))
         total: Floats = sum(sums, np.zeros((resamples, len(scores))))
-    return total / topics
+    return np.divide(total, topics, out=total)
 
 
 def _one_blas_thread() -> AbstractContextManager[object]:

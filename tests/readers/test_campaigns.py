@@ -60,6 +60,14 @@ def test_a_folder_for_each_system_or_one_system(read, models, expected):
     assert read({}, "p/one") == {"v1.2": ({"one": "w"}, expected)}
 
 
+def test_systems_folders_beside_duc_names(read, tmp_path):
+    expected = {"D0601": ({"1": "x", "ours": "y"}, [("", "z")])}
+    contents = {"p/D0601.M.250.A.1": "x", "out/ours/D0601.txt": "y", "m/D0601.txt": "z"}
+    assert read(contents, [tmp_path / "p", tmp_path / "out"]) == expected
+    assert read({}, [tmp_path / "p", tmp_path / "out/ours"]) == expected
+    assert read({"p/ours/D0601.txt": "y"}) == expected
+
+
 def test_pyrouge_names(read):
     both = {"p/001_candidate.txt": "x", "p/001_reference.txt": "y"}
     assert read(both, "p", "p") == {"001": ({"p": "x"}, [("", "y")])}

@@ -67,6 +67,8 @@ def write_report(
     """
     judged = human if isinstance(human, list | tuple) else [human]
     check_not_input(output, _paths(scores, peers, models, pyramids, *judged))
+    if str(output).lower().endswith((".csv", ".json", ".md", ".tex", ".pdf", ".png", ".svg")):
+        raise InputError(f"{output}: a report is an HTML page, so end its name in .html")
     check_whole("max_topics", max_topics, 1, 100_000)
     resamples, seed = options.get("resamples"), options.get("seed")
     if scores is not None:  # they are then the page's own, and may differ from a signature's
