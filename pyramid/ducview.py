@@ -58,6 +58,23 @@ def parse_pyramid(root: Element) -> Pyramid:
     return Pyramid(text, header, models, tuple(scus.values()))
 
 
+def seems_to_lack_a_header(pyramid: Pyramid) -> bool:
+    """Whether contributors stand outside every model, or one model gives many SCUs two.
+
+    Annotators do give a few SCUs two contributors from one model.
+    """
+    shared = doubled = outside = 0
+    for scu in pyramid.scus:
+        holders = [
+            next((model for model in pyramid.models if model.holds(one)), None)
+            for one in scu.contributors
+        ]
+        shared += scu.weight > 1
+        doubled += len(set(holders)) < scu.weight
+        outside += holders.count(None)
+    return outside > 1 or doubled > max(1, shared / 5)
+
+
 def parse_annotation(root: Element, pyramid: Pyramid) -> Annotation:
     """The annotation of a `.pan` file, given the pyramid in it."""
     text, uids = peer_text(root), {scu.uid for scu in pyramid.scus}

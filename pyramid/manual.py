@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from pyramid.language import Language
-from pyramid.scus import Annotation, Pyramid, Span
+from pyramid.scus import Annotation, Model, Pyramid, Span
 
 _SAME_TEXT = 0.9  # a pyramid's copy of a model may differ by a mended typo or a mangled letter
 
@@ -25,6 +25,19 @@ def ratio(observed: float, most: int) -> float:
     return observed / most if most else 0.0
 
 
+def own_model(pyramid: Pyramid, system: str | None, peer: str, language: Language) -> Model | None:
+    """The model that a peer is, by its name and its text."""
+    for model in pyramid.models:
+        if model.author == system:
+            ours, theirs = (
+                Counter(language.words(peer)),
+                Counter(language.words(pyramid.text_of(model))),
+            )
+            if (ours & theirs).total() >= _SAME_TEXT * max(ours.total(), theirs.total()):
+                return model
+    return None
+
+
 def pyramid_for(
     pyramid: Pyramid, system: str | None, peer: str, language: Language
 ) -> Pyramid | None:
@@ -32,14 +45,8 @@ def pyramid_for(
 
     There is no pyramid for the author of the only model, nor where there are no SCUs.
     """
-    for model in pyramid.models:
-        if model.author == system:
-            ours, theirs = (
-                Counter(language.words(text)) for text in (peer, pyramid.text_of(model))
-            )
-            if (ours & theirs).total() >= _SAME_TEXT * max(ours.total(), theirs.total()):
-                pyramid = pyramid.without(model)
-                break
+    if model := own_model(pyramid, system, peer, language):
+        pyramid = pyramid.without(model)
     return pyramid if pyramid.scus and pyramid.models else None
 
 

@@ -12,8 +12,9 @@ from evalkit.errors import InputError, counted, notify, some
 from evalkit.names import natural_key
 from evalkit.output import file_in
 from evalkit.readers.files import PathLike, list_folder, read_lines
+from evalkit.readers.memory import text_list
 from evalkit.readers.xml import read_xml
-from pyramid.ducview import parse_annotation, parse_pyramid, peer_text
+from pyramid.ducview import parse_annotation, parse_pyramid, peer_text, seems_to_lack_a_header
 from pyramid.scus import Annotation, Pyramid, PyramidError, from_labels
 
 _DUC_PAN = re.compile(r"(?:(.+)\.)?(D\d+(?:-[A-Z])?)\.M\.\d+\.[A-Z]\.(.+)")
@@ -35,7 +36,7 @@ class AnnotatedPeer:
 class _ScuLines(dict[str, Pyramid]):
     """Pyramids that meet their peers by line number alone, so the counts must agree."""
 
-    path: Path
+    source: str
     lines: int
 
 
@@ -56,6 +57,28 @@ def read_pyramids(path: PathLike) -> dict[str, Pyramid]:
     return _read_scu_lines(path)
 
 
+def pyramids_in_memory(given: object, place: str) -> dict[str, Pyramid]:
+    """From one pyramid, a list of them or `{topic: ...}`. Each is a `Pyramid` or a list of SCUs."""
+    pyramids: dict[str, Pyramid]
+    if isinstance(given, Mapping):
+        pyramids, named = {}, [(str(key), f"{place}[{key!r}]", given[key]) for key in given]
+    else:
+        items = list(given) if isinstance(given, Iterable) else [given]
+        named = [(str(at + 1), f"{place}[{at}]", item) for at, item in enumerate(items)]
+        if items and isinstance(items[0], str):
+            named = [("1", place, items)]
+        pyramids = lines = _ScuLines()
+        lines.source, lines.lines = f"`{place}`", len(named)
+    for topic, where, one in named:
+        if isinstance(one, Pyramid):
+            pyramids[topic] = one
+        elif labels := [*filter(None, map(str.strip, text_list(one, where)))]:
+            pyramids[topic] = from_labels(labels)
+    if not pyramids:
+        raise InputError(f"{place} holds no SCUs: give at least one")
+    return pyramids
+
+
 def check_pyramids(topics: Sequence[str], pyramids: Mapping[str, Pyramid]) -> None:
     """Refuse pyramids that are not those of the peers' topics, and say if some topics have none."""
     covered = sum(topic in pyramids for topic in topics)
@@ -64,13 +87,18 @@ def check_pyramids(topics: Sequence[str], pyramids: Mapping[str, Pyramid]) -> No
             f"no topic has a pyramid: the peers' topics are {some(topics)}, and the "
             f"pyramids' {some(pyramids)}. Give them the same names"
         )
+    if isinstance(pyramids, _ScuLines) and "0" in topics:
+        raise InputError(
+            f"the topics of {pyramids.source} are numbered from 1, and the peers have a topic 0: "
+            "number the peers' topics from 1"
+        )
     if (
         isinstance(pyramids, _ScuLines)
         and all(topic == str(number) for number, topic in enumerate(topics, 1))
         and not max(map(int, pyramids)) <= len(topics) <= pyramids.lines
     ):
         raise InputError(
-            f"{pyramids.path} has {counted(pyramids.lines, 'line')} and the peers have "
+            f"{pyramids.source} has {counted(pyramids.lines, 'line')} and the peers have "
             f"{counted(len(topics), 'topic')}: give a line of SCUs for each topic, and no header"
         )
     if covered < len(topics):
@@ -89,7 +117,7 @@ def read_annotations(paths: PathLike | Iterable[PathLike]) -> list[AnnotatedPeer
         copy = b"".join(etree.tostring(element) for element in root.iterchildren("pyramid"))
         with blaming(path):
             if copy not in pyramids:
-                pyramids[copy] = parse_pyramid(root)
+                pyramids[copy] = _parsed(root, path)
             annotation = parse_annotation(root, pyramids[copy])
         peers.append(AnnotatedPeer(system, topic, annotator, annotation))
     return peers
@@ -192,6 +220,17 @@ def _named_pans(paths: PathLike | Iterable[PathLike]) -> list[tuple[tuple[str, s
     return sorted(named.items(), key=lambda item: [*map(natural_key, item[0])])
 
 
+def _parsed(root: etree._Element, path: Path) -> Pyramid:
+    pyramid = parse_pyramid(root)
+    if seems_to_lack_a_header(pyramid):
+        notify(
+            f"{path} has headers for {counted(len(pyramid.models), 'model')}, but its contributors "
+            "seem to come from more. If so, its scores are too low: correct the header that "
+            "startDocumentRegEx misses"
+        )
+    return pyramid
+
+
 def _read_pyr_files(paths: Iterable[Path]) -> dict[str, Pyramid]:
     sources: dict[str, Path] = {}
     pyramids = {}
@@ -200,7 +239,7 @@ def _read_pyr_files(paths: Iterable[Path]) -> dict[str, Pyramid]:
         if sources.setdefault(topic, path) != path:
             raise InputError(f"{sources[topic]} and {path} are both for topic {topic}: remove one")
         with blaming(path):
-            pyramids[topic] = parse_pyramid(read_xml(path))
+            pyramids[topic] = _parsed(read_xml(path), path)
     return pyramids
 
 
@@ -216,7 +255,7 @@ def _read_scu_lines(path: Path) -> dict[str, Pyramid]:
     if lines and lines[0].lstrip().startswith(("<?xml", "<!DOCTYPE", "<pyramid", "<peerAnn")):
         raise InputError(f"{path} is XML, not tab-separated SCUs: a pyramid's name ends in .pyr")
     pyramids = _ScuLines()
-    pyramids.path, pyramids.lines = path, len(lines)
+    pyramids.source, pyramids.lines = str(path), len(lines)
     for number, line in enumerate(lines, 1):
         if labels := [*filter(None, map(_label, line.split("\t")))]:
             pyramids[str(number)] = from_labels(labels)

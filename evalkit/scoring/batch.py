@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 import numpy as np
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from pyramid.scus import Pyramid
 
 Path = str | os.PathLike[str]
+TopicPyramid: TypeAlias = "Path | Pyramid | Iterable[str]"
+Pyramids: TypeAlias = "TopicPyramid | Iterable[TopicPyramid] | Mapping[str, TopicPyramid]"
 TopicModels = str | Iterable[str] | Mapping[str, str]
 Peers = Path | Iterable[Path] | Mapping[Any, Iterable[str] | Mapping[Any, str]]
 Models = Path | Iterable[Path | TopicModels] | Mapping[Any, TopicModels]
@@ -31,7 +33,7 @@ def score(
     *,
     peers: Peers,
     models: Models | None = None,
-    pyramids: "Path | Mapping[str, Pyramid] | None" = None,
+    pyramids: "Pyramids | None" = None,
     layout: str | None = None,
     topic_field: str | None = None,
     system_field: str | None = None,
@@ -47,7 +49,8 @@ def score(
         peers: A path, a list of texts (one system), `{system: [texts]}` or
             `{system: {topic: text}}`. Several files are a list of `pathlib.Path`s.
         models: A path, or a list or `{topic: ...}` of one text, several, or `{author: text}`.
-        pyramids: A folder of `.pyr` files, a file of tab-separated SCUs, or `"auto"`.
+        pyramids: A folder of `.pyr` files, a file of tab-separated SCUs, or `"auto"`. Or a
+            list or `{topic: ...}` in which each topic has a `Pyramid` or a list of SCUs.
         layout: `duc`, `folders`, `single`, `lines` or `records`, where the names leave a doubt.
         topic_field, system_field, text_field: Other names for the fields of records. These and
             `layout` take `"A,B"` where the peers and the models differ.
@@ -75,20 +78,20 @@ def score(
 
 
 def pyramids_kind(pyramids: object) -> str | None:
-    return None if pyramids is None else "auto" if pyramids == "auto" else "given"
-
-
-def load_pyramids(
-    pyramids: "Path | Mapping[str, Pyramid] | None",
-) -> "Mapping[str, Pyramid] | None":
-    """The pyramids by topic; None if there are none, or if they are to be built."""
-    if pyramids is None or pyramids == "auto":
+    if pyramids is None:
         return None
-    if isinstance(pyramids, Mapping):
-        return pyramids
-    from evalkit.readers.pyramids import read_pyramids
+    return "auto" if isinstance(pyramids, str) and pyramids == "auto" else "given"
 
-    return read_pyramids(pyramids)
+
+def load_pyramids(pyramids: "Pyramids | None") -> "Mapping[str, Pyramid] | None":
+    """The pyramids by topic; None if there are none, or if they are to be built."""
+    if pyramids_kind(pyramids) != "given":
+        return None
+    from evalkit.readers.pyramids import pyramids_in_memory, read_pyramids
+
+    if isinstance(pyramids, str | os.PathLike):
+        return read_pyramids(pyramids)
+    return pyramids_in_memory(pyramids, "pyramids")
 
 
 def score_campaign(

@@ -94,9 +94,12 @@ def score_chunk(
         if metrics[0].kind != "be":
             found += doubts.misread(texts, settings.analysis)
     if names := settings.pyramid_metrics:
-        from evalkit.scoring.pyramid_metrics import pyramid_scores
+        from evalkit.scoring.pyramid_metrics import pyramid_authors, pyramid_scores
 
-        scores = pyramid_scores(list(chunk.by_topic()), pyramids, settings, names)
+        topics = list(chunk.by_topic())
+        scores = pyramid_scores(topics, pyramids, settings, names)
+        if pyramids:
+            is_author |= pyramid_authors(topics, pyramids)
         values.update(zip(names, scores.T, strict=True))
     table = np.array([values[measure] for measure in settings.measures])
     return Scored(table, is_author, [(doubt, name(at)) for doubt, at in found])

@@ -17,7 +17,7 @@ from evalkit.scoring.signature import resolve, signature_of
 from evalkit.text.analysis import Analysis, sentence_terms
 
 if TYPE_CHECKING:
-    from evalkit.scoring.batch import Path, TopicModels
+    from evalkit.scoring.batch import TopicModels, TopicPyramid
     from evalkit.scoring.scores import Scores
 
 _MOST_MODELS = 32  # with more, the batch engine is faster even for one peer
@@ -52,14 +52,15 @@ class Scorer:
     """Scores any number of peers against one topic's models, which it prepares once.
 
     For rewards and reranking. `models` is one text, several, or `{author: text}`. `pyramids` is
-    `"auto"` or the path of one pyramid, and the other keywords are those of `evalkit.score`.
+    `"auto"`, a `Pyramid`, the path of one or a list of SCUs. The other keywords are those of
+    `evalkit.score`.
     """
 
     def __init__(
         self,
         *,
         models: "TopicModels | None" = None,
-        pyramids: "Path | None" = None,
+        pyramids: "TopicPyramid | None" = None,
         **options: Unpack[Options],
     ) -> None:
         if not isinstance(metrics := options.get("metrics"), str | None):
@@ -70,7 +71,7 @@ class Scorer:
 
             kind, self._pyramids = pyramids_kind(pyramids), load_pyramids(pyramids)
             if self._pyramids is not None and len(self._pyramids) != 1:
-                raise InputError(f"{pyramids} holds several pyramids: give this topic's alone")
+                raise InputError("`pyramids` holds several pyramids: give this topic's alone")
         self._plan = plan = _plan(tuple(options.items()), kind, models is not None)
         if isinstance(models, str):
             self._texts = [models]
@@ -132,7 +133,7 @@ def score_one(
     *,
     peer: str,
     models: "TopicModels | None" = None,
-    pyramids: "Path | None" = None,
+    pyramids: "TopicPyramid | None" = None,
     **options: Unpack[Options],
 ) -> dict[str, float]:
     """Score one peer against its models (also called references): `{measure: value}`.

@@ -15,7 +15,7 @@ from evalkit.progress import progress_bar
 from evalkit.readers.campaigns import read_campaign, read_models
 from evalkit.readers.files import PathLike, read_bytes
 from evalkit.readers.pyramids import blaming, check_pyramids, pan_path, pyr_path, read_annotations
-from evalkit.scoring.batch import load_pyramids
+from evalkit.scoring.batch import Pyramids, load_pyramids
 from evalkit.scoring.pyramid_matches import METHODS, match_topic
 from evalkit.scoring.pyramid_metrics import built, language, plain
 from evalkit.scoring.signature import resolve
@@ -106,7 +106,7 @@ def build_pyramids(
 def annotate(
     *,
     peers: object,
-    pyramids: PathLike | Mapping[str, Pyramid],
+    pyramids: "Pyramids",
     output: PathLike,
     models: object | None = None,
     method: str = "autopan",

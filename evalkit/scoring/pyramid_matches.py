@@ -1,23 +1,20 @@
 """What lies behind a peer's pyramid scores: which SCUs were found, where, and how surely."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from evalkit.campaign import Topic
 from evalkit.errors import InputError, check_choice
 from evalkit.readers.files import PathLike
-from evalkit.readers.memory import check_text, text_list, topic_models
-from evalkit.readers.pyramids import blaming, read_pyramids
+from evalkit.readers.memory import check_text, topic_models
+from evalkit.readers.pyramids import blaming, pyramids_in_memory, read_pyramids
+from evalkit.scoring.batch import TopicModels, TopicPyramid, pyramids_kind
 from evalkit.scoring.pyramid_metrics import language, matchers, plain
 from evalkit.scoring.settings import Settings
 from evalkit.scoring.signature import resolve
 from pyramid.manual import unmarked_sentences
-from pyramid.scus import Annotation, Contributor, Pyramid, Span, from_labels
-
-if TYPE_CHECKING:
-    from evalkit.scoring.batch import TopicModels
+from pyramid.scus import Annotation, Contributor, Pyramid, Span
 
 METHODS = ("autopan", "softpan")
 LIKELY = 0.5
@@ -95,7 +92,7 @@ def match_topic(
 def match_scus(
     *,
     peer: str,
-    pyramid: "Pyramid | PathLike | Iterable[str] | None" = None,
+    pyramid: "TopicPyramid | None" = None,
     models: "TopicModels | None" = None,
     system: str = "",
     threshold: float | None = None,
@@ -112,7 +109,7 @@ def match_scus(
 
     The other keywords are those of `evalkit.score`.
     """
-    if (pyramid in (None, "auto")) == (models is None):
+    if (pyramids_kind(pyramid) == "given") == (models is not None):
         raise InputError("give either a pyramid, or the models to build one from")
     named = [] if models is None else topic_models(models, "models")
     topic = Topic(
@@ -127,11 +124,11 @@ def match_scus(
 
 
 def _one_pyramid(given: object) -> Pyramid:
-    if isinstance(given, Pyramid):
-        return given
-    if not isinstance(given, str | os.PathLike):
-        return from_labels(filter(None, map(str.strip, text_list(given, "pyramid"))))
-    pyramid, *others = read_pyramids(given).values()
+    pyramid, *others = (
+        read_pyramids(given)
+        if isinstance(given, str | os.PathLike)
+        else pyramids_in_memory(given, "pyramid")
+    ).values()
     if others:
-        raise InputError(f"{given} holds several pyramids: choose one from evalkit.read_pyramids")
+        raise InputError("`pyramid` holds several pyramids: choose one from evalkit.read_pyramids")
     return pyramid

@@ -19,7 +19,7 @@ from evalkit.text.stems import stop_words, terms_of
 from pyramid.autopan import AutoPan
 from pyramid.building import BUILDER, build
 from pyramid.language import Language
-from pyramid.manual import pyramid_for
+from pyramid.manual import own_model, pyramid_for
 from pyramid.scus import Pyramid, Span
 from pyramid.softpan import COEFFICIENTS, SoftPan
 
@@ -125,6 +125,16 @@ def pyramid_scores(
                     columns["autopan2"] = [one.autopan2 for one in scores]
                 rows[places] = np.transpose([columns[name] for name in metrics])
     return table
+
+
+def pyramid_authors(topics: Sequence[Topic], pyramids: Mapping[str, Pyramid]) -> list[bool]:
+    """For each peer, whether it is one of its pyramid's models."""
+    return [
+        topic.name in pyramids
+        and own_model(pyramids[topic.name], system, plain(peer), language()) is not None
+        for topic in topics
+        for system, peer in zip(topic.systems, topic.peers, strict=True)
+    ]
 
 
 def pyramid_signature(settings: Settings, metrics: Sequence[str]) -> str:

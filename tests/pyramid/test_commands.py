@@ -112,7 +112,7 @@ def test_a_length_limit_cuts_the_peer(fixtures):
         ({}, "either a pyramid"),
         ({"pyramid": ["x"], "models": "x"}, "either a pyramid"),
         ({"pyramid": []}, "no SCUs"),
-        ({"pyramid": [1]}, r"pyramid\[0\]"),
+        ({"pyramid": ["x", 1]}, r"pyramid\[1\]"),
         ({"pyramid": ["x"], "threshold": 2}, "threshold"),
     ],
 )
@@ -134,3 +134,26 @@ def test_a_sentence_marker_is_no_unmarked_text(tmp_path):
         peers=["<t> Owls hunt . </t>"], pyramids=tmp_path / "scus.txt", output=tmp_path
     )
     assert evalkit.manual_scores(tmp_path)["manpan1"][0] == 1
+
+
+def test_topics_numbered_from_zero_are_not_shifted(tmp_path):
+    (tmp_path / "scus.txt").write_text("Owls\tMice\nSnow\tRain\n")
+    with pytest.raises(evalkit.InputError, match="topic 0"):
+        evalkit.score(peers={"x": {0: "Owls.", 1: "Snow."}}, pyramids=tmp_path / "scus.txt")
+
+
+def test_pyramids_may_be_lists_of_scus():
+    scus, peer = ["Owls hunt", "Snow fell"], "Owls hunt."
+    assert evalkit.score_one(peer=peer, pyramids=scus)["autopan2"] == 0.5
+    listed = evalkit.score(peers=[peer, peer], pyramids=[scus, scus[:1]])
+    named = evalkit.score(peers={"x": {"a": peer, "b": peer}}, pyramids={"a": scus, "b": scus[:1]})
+    assert listed["autopan2"].tolist() == named["autopan2"].tolist() == [[0.5, 1]]
+    for wrong in (scus, [scus], {"1": "Owls hunt"}, {"1": [None]}, 7, []):
+        with pytest.raises(evalkit.InputError, match="pyramids"):
+            evalkit.score(peers=[peer, peer], pyramids=wrong)
+
+
+def test_a_pyramids_author_is_marked_without_models(fixtures):
+    texts = {"A": {"storm": (fixtures / "models/storm.A.txt").read_text()}, "B": {"storm": "Rain."}}
+    frame = evalkit.score(peers=texts, pyramids=fixtures / "pyramids").to_frame()
+    assert list(frame["is_author"]) == [True, False]

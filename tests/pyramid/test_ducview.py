@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from evalkit import InputError, read_annotations, read_pyramids
+from evalkit import InputError, Notice, read_annotations, read_pyramids
 from evalkit.readers.pyramids import ducview_models, ducview_peers, pan_name, pan_path, pyr_path
 from pyramid import ducview
 from pyramid.ducview import annotation_xml, parse_annotation, parse_pyramid, pyramid_xml
@@ -167,3 +167,17 @@ def test_a_file_of_scus(tmp_path, encoding):
         "1": from_labels(["Owls hunt.", "Café shut."]),
         "3": from_labels(['Mice "hide".', '"Go" he said.']),
     }
+
+
+@pytest.mark.parametrize("author", "AB")
+def test_a_missed_header_is_noticed(fixtures, tmp_path, author):
+    text = (fixtures / "pyramids/storm.pyr").read_text()
+    (tmp_path / "storm.pyr").write_text(re.sub(rf"-(</line>\s*<line>{author}<)", r"=\1", text))
+    with pytest.warns(Notice, match="headers for 2 models"):
+        read_pyramids(tmp_path)
+
+
+@pytest.mark.filterwarnings("error")
+def test_real_pyramids_raise_no_doubt(data):
+    assert len(read_pyramids(data / "duc2006/pyramids")) == 20
+    assert len(read_pyramids(data / "duc2007-update-sample/pyramids")) == 3
