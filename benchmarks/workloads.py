@@ -65,8 +65,8 @@ def long_text(words: int, seed: int) -> str:
 def in_script(texts: list[str], first_letter: str) -> list[str]:
     """The same texts with their letters moved to another alphabet."""
     table = {ord("a") + at: ord(first_letter) + at for at in range(26)}
-    # Only letters and white space stay: Unicode tokenizers differ on apostrophes and numbers.
-    return [re.sub("[^a-z\n]", " ", text.lower()).translate(table) for text in texts]
+    # Punctuation goes: Unicode tokenizers differ on apostrophes and on marks within numbers.
+    return [re.sub("[^a-z0-9\n]", " ", text.lower()).translate(table) for text in texts]
 
 
 @cache

@@ -20,6 +20,7 @@ from pyramid.scus import Annotation, Pyramid, PyramidError, from_labels
 _DUC_PAN = re.compile(r"(?:(.+)\.)?(D\d+(?:-[A-Z])?)\.M\.\d+\.[A-Z]\.(.+)")
 _DUC_PYR = re.compile(r"(D\d{3,4}(?:-[A-Z])?)-[A-Z]{2,}")
 _QUOTED = re.compile('"((?:[^"]|"")*+)"')
+_OTHER_SEPARATOR = re.compile(r'[;|]|[.!?"],|[a-z],[A-Z"]')
 _ESCAPED = re.compile("%(2E|25)")
 
 
@@ -262,5 +263,7 @@ def _read_scu_lines(path: Path) -> dict[str, Pyramid]:
     if not pyramids:
         raise InputError(f"{path} holds no SCUs: give a line of tab-separated SCUs for each topic")
     if not any("\t" in line for line in lines):
+        if 2 * sum(bool(_OTHER_SEPARATOR.search(line)) for line in lines) > len(pyramids):
+            raise InputError(f"{path} seems to part its SCUs by commas or semicolons: use tabs")
         notify(f"{path} has no tabs, so each line is read as a topic with one SCU")
     return pyramids

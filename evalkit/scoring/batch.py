@@ -11,6 +11,7 @@ from evalkit.campaign import Campaign
 from evalkit.errors import notify, some
 from evalkit.progress import progress_bar
 from evalkit.readers.campaigns import read_campaign
+from evalkit.readers.files import PathLike
 from evalkit.scoring.chunks import plan_chunks, score_chunk
 from evalkit.scoring.doubts import notify_doubts
 from evalkit.scoring.parallel import core_count, on_cluster, spread
@@ -21,12 +22,11 @@ from evalkit.scoring.signature import resolve, signature_of
 if TYPE_CHECKING:
     from pyramid.scus import Pyramid
 
-Path = str | os.PathLike[str]
-TopicPyramid: TypeAlias = "Path | Pyramid | Iterable[str]"
+TopicPyramid: TypeAlias = "PathLike | Pyramid | Iterable[str]"
 Pyramids: TypeAlias = "TopicPyramid | Iterable[TopicPyramid] | Mapping[str, TopicPyramid]"
 TopicModels = str | Iterable[str] | Mapping[str, str]
-Peers = Path | Iterable[Path] | Mapping[Any, Iterable[str] | Mapping[Any, str]]
-Models = Path | Iterable[Path | TopicModels] | Mapping[Any, TopicModels]
+Peers = PathLike | Iterable[PathLike] | Mapping[Any, Iterable[str] | Mapping[Any, str]]
+Models = PathLike | Iterable[PathLike | TopicModels] | Mapping[Any, TopicModels]
 
 
 def score(

@@ -5,10 +5,11 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, Unpack
 
 from evalkit.errors import InputError, notify, some
+from evalkit.readers.files import PathLike
 from evalkit.readers.memory import check_text
 from evalkit.report.explaining.evidence import TextOptions, check_scores, checkable, read_evidence
 from evalkit.report.explaining.explanation import Explanation, explain_topic
-from evalkit.scoring.batch import Models, Path, Peers, load_pyramids
+from evalkit.scoring.batch import Models, Peers, load_pyramids
 
 if TYPE_CHECKING:
     from evalkit.study.tables import Source
@@ -20,7 +21,7 @@ def explain(
     peer: str | None = None,
     peers: Peers | None = None,
     models: Models | None = None,
-    pyramids: "Path | Mapping[str, Pyramid] | None" = None,
+    pyramids: "PathLike | Mapping[str, Pyramid] | None" = None,
     topic: str | None = None,
     system: str | None = None,
     scores: "Source | None" = None,

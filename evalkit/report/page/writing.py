@@ -9,6 +9,7 @@ import numpy as np
 
 from evalkit.errors import InputError, notify, some
 from evalkit.output import check_not_input, replacing
+from evalkit.readers.files import PathLike
 from evalkit.readers.score_tables import ScoreTable
 from evalkit.report.explaining.evidence import (
     Evidence,
@@ -22,7 +23,7 @@ from evalkit.report.page.ranking import columns
 from evalkit.report.page.rendering import Page
 from evalkit.report.page.summaries import MOST_TOPICS, summaries
 from evalkit.report.standings import how_averaged, leading_measure, resampling_of
-from evalkit.scoring.batch import Models, Path, Peers, score_campaign
+from evalkit.scoring.batch import Models, Peers, score_campaign
 from evalkit.scoring.settings import check_whole
 from evalkit.study.pairing import line_up
 from evalkit.study.plan import Plan
@@ -40,11 +41,11 @@ MOST_BYTES = 14_800_000  # of the page: the texts get what the rest leaves
 def write_report(
     scores: "Source | None" = None,
     *,
-    output: Path,
+    output: PathLike,
     human: "Source | Sequence[Source] | None" = None,
     peers: Peers | None = None,
     models: Models | None = None,
-    pyramids: "Path | Mapping[str, Pyramid] | None" = None,
+    pyramids: "PathLike | Mapping[str, Pyramid] | None" = None,
     measure: str | None = None,
     measures: Names | None = None,
     judgments: Names | None = None,
