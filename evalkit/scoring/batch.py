@@ -14,7 +14,7 @@ from evalkit.readers.campaigns import read_campaign
 from evalkit.readers.files import PathLike
 from evalkit.scoring.chunks import plan_chunks, score_chunk
 from evalkit.scoring.doubts import notify_doubts
-from evalkit.scoring.parallel import core_count, on_cluster, spread
+from evalkit.scoring.parallel import on_cluster, spread
 from evalkit.scoring.scores import Scores
 from evalkit.scoring.settings import Options, Settings, check_whole
 from evalkit.scoring.signature import resolve, signature_of
@@ -133,7 +133,7 @@ def score_campaign(
     values.flags.writeable = False
     about = settings, signature_of(settings), campaign.describe()
     systems, topics = list(peers.names), list(campaign.topics)
-    return Scores(systems, topics, values, has_summary, is_author, *about, core_count(jobs))
+    return Scores(systems, topics, values, has_summary, is_author, *about, jobs or 1)
 
 
 def _for_topics(

@@ -22,7 +22,7 @@ from evalkit.scoring.settings import Settings
 if TYPE_CHECKING:
     from pyramid.scus import Pyramid
 
-_CHUNK = 1 << 22  # characters: enough to spread NumPy's overhead, in about 100 MB
+_CHUNK = 1 << 21  # characters: enough to spread NumPy's overhead, in about 60 MB
 _MOST_IN_MODELS = 10 * MOST_CHARACTERS  # of one topic
 
 
@@ -51,10 +51,13 @@ def plan_chunks(campaign: Campaign) -> list[slice]:
     # Models are read once for a topic, but every pair with them takes some memory too.
     with_models = by_topic[peers.topic] // np.where(changes(peers.topic), 1, 16)
     costs = peers.sizes() + 16 + with_models
-    # Chunks of one size, and an even number of them, keep two cores busy to the end.
+    # Chunks of one size, and an even number of them, keep two cores busy to the end. Two threads
+    # hinder each other least with one chunk each, so a modest campaign has just two.
     total = int(costs.sum())
-    number = 1 if total < _CHUNK // 16 else 2 * math.ceil(total / _CHUNK / 2)
-    return list(portions(costs, total // number + min(int(costs.max()), _CHUNK // 16) + 1))
+    number = (
+        1 if total < _CHUNK // 8 else 2 if total < 6 * _CHUNK else 2 * math.ceil(total / _CHUNK / 2)
+    )
+    return list(portions(costs, total // number + min(int(costs.max()), _CHUNK // 8) + 1))
 
 
 def score_chunk(

@@ -1,17 +1,19 @@
 """Each system's mean over topics, with a seeded percentile bootstrap interval."""
 
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from itertools import starmap
+from typing import Any
 
 import numpy as np
 
 from evalkit.arrays import Floats, Ints
+from evalkit.scoring.parallel import spread
 
 _TOPICS_AT_ONCE = 1 << 12
 _DRAWS_AT_ONCE = 1 << 17
 
 
-def mean_intervals(values: Floats, resamples: int, seed: int, threads: int = 1) -> Floats:
+def mean_intervals(values: Floats, resamples: int, seed: int, jobs: int = 1) -> Floats:
     """The mean and its 95% interval's ends, for each row of scores by topic. NaN is left out.
 
     A row's interval does not depend on the other rows.
@@ -28,7 +30,7 @@ def mean_intervals(values: Floats, resamples: int, seed: int, threads: int = 1) 
         scores = values if whole else values[np.ix_(rows, topics)]
         found[rows, 0] = scores.mean(axis=1)
         if resamples:
-            means = np.sort(_resampled_means(scores, resamples, seed, threads), axis=0)
+            means = np.sort(_resampled_means(scores, resamples, seed, jobs), axis=0)
             ends = [_quantile(means, 0.025), _quantile(means, 0.975)]
             # Rounding must not give a constant score an interval.
             constant = scores.min(axis=1) == scores.max(axis=1)
@@ -44,7 +46,7 @@ def _quantile(ordered: Floats, share: float) -> Floats:
     return between
 
 
-def _resampled_means(scores: Floats, resamples: int, seed: int, threads: int) -> Floats:
+def _resampled_means(scores: Floats, resamples: int, seed: int, jobs: int) -> Floats:
     """A resample's draws are dealt to blocks of topics first, so that each block fits the cache."""
     topics = scores.shape[1]
     starts = range(0, topics, _TOPICS_AT_ONCE)
@@ -52,21 +54,25 @@ def _resampled_means(scores: Floats, resamples: int, seed: int, threads: int) ->
     dealer = np.random.default_rng(seed)
     draws = dealer.multinomial(topics, sizes / topics, resamples)
     blocks = (scores[:, start : start + _TOPICS_AT_ONCE] for start in starts)
-    with (
-        _one_blas_thread() if len(sizes) > 1 else nullcontext(),
-        ThreadPoolExecutor(threads) as pool,
-    ):
-        sums = pool.map(_resampled_sums, blocks, draws.T, dealer.spawn(len(sizes)))
-        total: Floats = sum(sums, np.zeros((resamples, len(scores))))
+    tasks = zip(blocks, draws.T, dealer.spawn(len(sizes)), strict=True)
+    sums = (
+        spread(_on_one_thread, tasks, jobs) if len(sizes) > 1 else starmap(_resampled_sums, tasks)
+    )
+    total: Floats = sum(sums, np.zeros((resamples, len(scores))))
     return np.divide(total, topics, out=total)
 
 
-def _one_blas_thread() -> AbstractContextManager[object]:
-    """On many small products, BLAS's own threads spend more time waiting than working."""
-    from threadpoolctl import threadpool_limits
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
 
-    limit: AbstractContextManager[object] = threadpool_limits(1, "blas")
-    return limit
+    return ThreadpoolController()
+
+
+def _on_one_thread(block: Floats, draws: Ints, generator: "np.random.Generator") -> Floats:
+    """On many small products, BLAS's own threads spend more time waiting than working."""
+    with _blas().limit(limits=1, user_api="blas"):
+        return _resampled_sums(block, draws, generator)
 
 
 def _resampled_sums(block: Floats, draws: Ints, generator: "np.random.Generator") -> Floats:

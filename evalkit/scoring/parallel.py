@@ -1,6 +1,5 @@
 """Running tasks on one core, on two threads, or in other processes, with results in order."""
 
-import os
 import signal
 import threading
 from collections import deque
@@ -17,11 +16,6 @@ from evalkit.errors import InputError
 Result = TypeVar("Result")
 
 _THREADS = 2  # more would mostly wait for the interpreter's lock
-
-
-def core_count(jobs: int | None) -> int:
-    cores = os.cpu_count() or 1
-    return min(cores, _THREADS) if jobs is None else cores if jobs == -1 else jobs
 
 
 def spread(
@@ -81,7 +75,7 @@ def _run(work: Callable[..., Result], task: tuple[Any, ...]) -> Result:
 
 def _in_threads(work: Callable[..., Result], tasks: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
     waiting: deque[Future[Result]] = deque()
-    pool = ThreadPoolExecutor(core_count(None))
+    pool = ThreadPoolExecutor(_THREADS)
     try:
         for task in tasks:
             waiting.append(pool.submit(_run, work, task))

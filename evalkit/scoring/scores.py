@@ -32,7 +32,7 @@ class Scores:
     settings: Settings
     signature: str
     description: str  # what was read, such as `45 systems, 50 topics, 4 models each`
-    threads: int = 1  # for the intervals
+    jobs: int = 1  # for the intervals
 
     @property
     def measures(self) -> list[str]:
@@ -84,7 +84,7 @@ class Scores:
     def intervals(self) -> Floats:
         """Measures by systems by (mean, low, high)."""
         rows = self.values.reshape(-1, len(self.topics))
-        found = mean_intervals(rows, self.settings.resamples, self.settings.seed, self.threads)
+        found = mean_intervals(rows, self.settings.resamples, self.settings.seed, self.jobs)
         return found.reshape(len(self.values), len(self.systems), 3)
 
     def topic_counts(self, measure: str) -> list[int]:

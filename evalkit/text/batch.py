@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, compress, count
+from operator import not_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,28 +65,26 @@ def tokenize(texts: Sequence[str], analysis: Analysis) -> Tokens:
 
 def tokenize_prepared(texts: Sequence[str], analysis: Analysis) -> Tokens:
     """`tokenize` for texts that are cut already and have a sentence a line."""
-    tokenizer = analysis.tokenizer
-    parts = [text.encode() if text.isascii() else narrow(text, tokenizer) for text in texts]
-    raw = blank(b" ".join([b"", *parts, b" " * 8]))
+    parts = list(texts)
+    for at in compress(count(), map(not_, map(str.isascii, parts))):
+        parts[at] = narrow(parts[at], analysis.tokenizer).decode("latin-1")  # a character a byte
+    raw = blank(" ".join(["", *parts, " " * 8]).encode("latin-1"))
     chars = np.frombuffer(raw, np.uint8)
-    in_token = chars > ord(" ")
-    edges = np.flatnonzero(in_token[1:] != in_token[:-1])
-    edges += 1
-    starts, ends = edges[::2].copy(), edges[1::2].copy()
+    starts, ends = _edges(chars)
     ids, examples = _number_words(raw, starts, ends)
     text_starts = starts.searchsorted(offsets(np.fromiter(map(len, parts), np.int64) + 1))
-    breaks = np.concatenate([text_starts, np.searchsorted(starts, np.flatnonzero(chars == 10))])
+    breaks = np.concatenate([text_starts, starts.searchsorted(np.flatnonzero(chars == ord("\n")))])
+    starts, ends = starts[examples], ends[examples]
 
     def spell() -> list[str]:
-        with_gaps = ranges(starts[examples], ends[examples] - starts[examples] + 1)
+        with_gaps = ranges(starts, ends - starts + 1)
         return chars[with_gaps].tobytes().decode().split()
 
     if not (analysis.stemmer or analysis.drop_stop_words):
         return Tokens(ids, text_starts, _distinct(breaks), len(examples), spell)
-    term = terms_of(analysis.stemmer, analysis.drop_stop_words).__getitem__
-    numbers, vocabulary = _number(list(map(term, spell())))
+    numbers, vocabulary = _number(terms_of(analysis.stemmer, analysis.drop_stop_words).of(spell()))
     ids = numbers[ids]
-    if "" in vocabulary:
+    if analysis.drop_stop_words and "" in vocabulary:
         gone = vocabulary.index("")
         kept = np.flatnonzero(ids != gone)
         ids, text_starts, breaks = (
@@ -106,6 +105,13 @@ def from_terms(texts: Sequence[Sequence[Sequence[str]]]) -> Tokens:
     return Tokens(ids, text_starts, _distinct(breaks), len(vocabulary), lambda: vocabulary)
 
 
+def _edges(chars: NDArray[np.uint8]) -> tuple[Ints, Ints]:
+    """Where the tokens start and end."""
+    in_token = chars > ord(" ")
+    edges = np.flatnonzero(in_token[1:] != in_token[:-1])
+    return edges[::2] + 1, edges[1::2] + 1
+
+
 def _distinct(values: Ints) -> Ints:
     values = np.sort(values)
     return values[changes(values)]
@@ -124,7 +130,7 @@ def _number_words(raw: bytes, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     lengths = ends - starts
     long = np.flatnonzero(lengths > 8)
     keys = eights[starts]
-    keys <<= (64 - 8 * np.minimum(lengths, 8)).view(np.uint64)
+    keys <<= np.uint8(64) - 8 * lengths.astype(np.uint8)  # to drop the bytes past a token's end
     keys[long] = 0
     twins = _twins([keys])
     for low, high in ((8, 16), (16, _LONGEST_PACKED)):
@@ -136,7 +142,7 @@ def _number_words(raw: bytes, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     seen: dict[bytes, int] = {}
     twins[these] = [seen.setdefault(raw[starts[at] : ends[at]], at) for at in these.tolist()]
     examples = np.flatnonzero(twins == np.arange(len(twins)))
-    numbers = np.empty(len(twins), np.int64)
+    numbers = np.empty_like(twins)
     numbers[examples] = np.arange(len(examples))
     return numbers[twins], examples
 

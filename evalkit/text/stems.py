@@ -1,12 +1,15 @@
 """Stems and stop words: from a word to the term that is counted."""
 
 from functools import cache
+from itertools import filterfalse
 from pathlib import Path
+from threading import Lock
 
 from evalkit.text.porter import porter
 
 _DATA = Path(__file__).with_name("data")
 _MOST_REMEMBERED = 1 << 19
+_LEARNING = Lock()
 
 
 @cache
@@ -31,16 +34,32 @@ class Terms(dict[str, str]):
         self._dropped = stop_words() if drop_stop_words else frozenset()
 
     def __missing__(self, word: str) -> str:
-        if word in self._dropped:
-            term = ""
-        elif self._stemmer and len(word) > 3 and word.isascii():
-            term = self._irregular.get(word) or porter(word, self._stemmer == "nltk")
-        else:
-            term = word
+        return self._learn([word])[0]
+
+    def of(self, words: list[str]) -> list[str]:
+        """The terms of many distinct words."""
+        with _LEARNING:  # or two threads would work out the same words
+            self._learn(list(filterfalse(self.__contains__, words)))
+        return list(map(self.__getitem__, words))
+
+    def _learn(self, words: list[str]) -> list[str]:
+        terms = words
+        if self._stemmer:
+            irregular, nltk = self._irregular, self._stemmer == "nltk"
+            terms = [
+                word if len(word) < 4 or not word.isascii()
+                else irregular[word] if word in irregular
+                else porter(word, nltk)
+                for word in words
+            ]  # fmt: skip
+        if dropped := self._dropped:
+            terms = [
+                "" if word in dropped else term for word, term in zip(words, terms, strict=True)
+            ]
         if len(self) >= _MOST_REMEMBERED:
             self.clear()
-        self[word] = term
-        return term
+        self.update(zip(words, terms, strict=True))
+        return terms
 
 
 @cache

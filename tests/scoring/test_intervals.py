@@ -21,7 +21,7 @@ def test_a_row_depends_on_its_own_topics_and_the_seed_alone():
     scores[1, ::2] = np.nan
     found = mean_intervals(scores, 200, seed=0)
     assert found[1] == pytest.approx(mean_intervals(scores[1:2, 1::2], 200, seed=0)[0], abs=1e-14)
-    assert (found == mean_intervals(scores, 200, seed=0, threads=2)).all()
+    assert (found == mean_intervals(scores, 200, seed=0, jobs=2)).all()
     assert (found[:, 1] != mean_intervals(scores, 200, seed=1)[:, 1]).all()
 
 
