@@ -1,6 +1,7 @@
 """A store of texts that moves to a temporary file when it outgrows memory."""
 
 import weakref
+from array import array
 from collections.abc import Iterable
 from itertools import islice
 from typing import IO
@@ -10,7 +11,7 @@ import numpy as np
 from evalkit.arrays import Ints, offsets
 
 _IN_MEMORY = 1 << 25  # characters
-_AT_ONCE = 1 << 12
+_AT_ONCE = 1 << 8
 
 
 class Texts:
@@ -38,17 +39,14 @@ class Texts:
 
         self._file = file = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the store)
         weakref.finalize(self, file.close)
-        some, self._held, sizes = self._held, [], []
+        some, self._held, sizes = self._held, [], array("q")
         while some:
             joined = "".join(some)
             raw = joined.encode(errors="surrogatepass")
             file.write(raw)
-            if len(raw) == len(joined):
-                sizes.append(np.fromiter(map(len, some), np.int64))
-            else:
-                sizes.append(np.fromiter(map(_size, some), np.int64))
+            sizes.extend(map(len if len(raw) == len(joined) else _size, some))
             some = list(islice(rest, _AT_ONCE))
-        self._sizes = np.concatenate(sizes)
+        self._sizes = np.asarray(sizes)
         self._starts = offsets(self._sizes)
 
     def sizes(self) -> Ints:

@@ -12,7 +12,7 @@ from evalkit.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
-_BLOCK = 1 << 22
+_BLOCK = 1 << 16  # bytes: small enough to stay in the cache
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "icon\r"}
 
 

@@ -83,14 +83,25 @@ def _json_items(
         opening = None
     one_a_line = isinstance(opening, dict) and not isinstance(opening.get("rows"), list)
     if one_a_line or (Path(path).suffix.lower() in (".jsonl", ".ndjson") and first[0] == "{"):
-        numbered = ((at, line) for at, line in enumerate(lines, 1) if line.strip())
-        return ((f"line {at}", parse_json(line, path, at)) for at, line in numbered), {}
+        return _json_lines(path, lines), {}
     whole = parse_json("\n".join(lines), path)
     about: dict[str, Any] = {}
     if isinstance(whole, dict):
         about = whole if isinstance(whole.get("rows"), list) else {"rows": [whole]}
         whole = about.pop("rows")
     return ((f"record {at}", item) for at, item in enumerate(whole, 1)), about
+
+
+def _json_lines(path: PathLike, lines: Iterator[str]) -> Iterator[tuple[str, Any]]:
+    for at, line in enumerate(lines, 1):
+        try:  # on a line that is just its record, this takes half the time of `parse_json`
+            item, end = _JSON.raw_decode(line)
+        except (ValueError, RecursionError):
+            end = -1
+        if end == len(line):
+            yield f"line {at}", item
+        elif line.strip():
+            yield f"line {at}", parse_json(line, path, at)
 
 
 def _json_rows(
