@@ -12,8 +12,11 @@ from evalkit.text.batch import Tokens
 MOST_CHARACTERS = 2_000_000
 MOST_WORDS = 200_000
 MOST_SKIP_BIGRAMS = 50_000_000
+MOST_WITH_ONE_WORD = 25_000_000  # skip-bigrams of a topic, which must be in memory together
 # The words of a model's sentence times those of a peer's: a table that the trace-back keeps.
 MOST_CELLS = {"l": 1_000_000_000, "w": 100_000_000}
+# The sentences of a model times those of a peer.
+MOST_SENTENCE_PAIRS = {"l": 1_000_000_000, "w": 25_000_000}
 # The words of a model times those of a peer: the time that all their sentences take.
 MOST_WEIGHTED_CELLS = 2_500_000_000
 
@@ -40,21 +43,25 @@ def check_sizes(tokens: Tokens, pairs: Pairs, metrics: Sequence[Metric]) -> None
             if words * reach > MOST_SKIP_BIGRAMS:
                 problem = f"has more than {MOST_SKIP_BIGRAMS:,} skip-bigrams under {metric.name}"
                 raise TextError(longest, f"{problem}: choose a smaller gap")
-        if metric.needs_sentences and words * words > MOST_CELLS[metric.kind]:
+        if metric.needs_sentences and words * words > MOST_SENTENCE_PAIRS[metric.kind]:
             _check_tables(tokens, pairs, metric)
 
 
 def _check_tables(tokens: Tokens, pairs: Pairs, metric: Metric) -> None:
     longest = np.zeros_like(tokens.lengths)
     np.maximum.at(longest, tokens.sentence_texts, np.diff(tokens.sentence_starts))
-    checks = [(longest, MOST_CELLS[metric.kind], "sentences of ", "put a sentence on each line")]
+    sentences = np.bincount(tokens.sentence_texts, minlength=len(longest))
+    checks = [
+        (longest, MOST_CELLS[metric.kind], "words in a sentence", "put a sentence on each line"),
+        (sentences, MOST_SENTENCE_PAIRS[metric.kind], "sentences", "cut them"),
+    ]
     if metric.kind == "w":
-        checks.append((tokens.lengths, MOST_WEIGHTED_CELLS, "", "cut them"))
+        checks.append((tokens.lengths, MOST_WEIGHTED_CELLS, "words", "cut them"))
     for sizes, limit, what, cure in checks:
         for pair in np.flatnonzero(sizes[pairs.peer] * sizes[pairs.model] > limit)[:1]:
             peer, model = int(pairs.peer[pair]), int(pairs.model[pair])
             raise TextError(
                 peer,
-                f"and its model have {what}{sizes[peer]:,} and {sizes[model]:,} words, whose "
+                f"and its model have {sizes[peer]:,} and {sizes[model]:,} {what}, whose "
                 f"product is past the limit of {limit:,} for {metric.name}: {cure}",
             )

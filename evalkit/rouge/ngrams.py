@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from evalkit.arrays import Ints, portions, ranges
+from evalkit.rouge.limits import MOST_WITH_ONE_WORD, TextError
 from evalkit.rouge.matching import Matches, Overlap, match
 from evalkit.rouge.metrics import Metric
 from evalkit.rouge.pooling import Number
@@ -64,6 +65,12 @@ def _skip_bigrams(overlap: Overlap, gap: int | None) -> Iterator[Located]:
     partners = np.cumsum(overlap.slot >= 0)[limit - 1] - np.arange(1, len(shared) + 1)
     # Skip-bigrams with different first words never match, so they can be taken in turns.
     by_slot = np.bincount(slots, partners).astype(np.int64)
+    if by_slot.max(initial=0) > MOST_WITH_ONE_WORD:
+        raise TextError(
+            int(texts[slots == by_slot.argmax()][-1]),
+            "repeats a word that starts more skip-bigrams in its topic than the limit of "
+            f"{MOST_WITH_ONE_WORD:,}: choose a smaller gap",
+        )
     for turn in portions(by_slot, _SKIP_BIGRAMS_AT_ONCE):
         firsts = np.flatnonzero((slots >= turn.start) & (slots < turn.stop))
         seconds = ranges(firsts + 1, partners[firsts])

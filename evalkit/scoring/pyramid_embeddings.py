@@ -29,7 +29,8 @@ class Embedder:
             from tokenizers import Tokenizer, Truncation
         except ImportError as error:
             raise InputError(
-                f"embeddings need the neural extra ({error}): pip install 'summary-evalkit[neural]'"
+                f"embeddings need the extra summary-evalkit[neural] ({error}): "
+                "run pip install '.[neural]' in evalkit's folder"
             ) from error
         self._name = name
         graph, vocabulary = _find(name)

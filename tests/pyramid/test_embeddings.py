@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,16 @@ from evalkit.scoring.pyramid_embeddings import FITTED_MODEL, Embedder, _find
 
 SCUS = ["The doctor bought a car", "Snow closed the mountain pass", "The council raised taxes"]
 PEER = "A physician purchased an automobile."
+
+
+@pytest.fixture(scope="module", autouse=True)
+def model():
+    try:
+        _find(FITTED_MODEL)
+    except evalkit.InputError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
 
 
 def test_a_paraphrase_without_a_shared_word_is_matched():

@@ -31,6 +31,7 @@ def test_two_texts_of_20000_words_fit_in_500_mb(between):
         (1_100_000, "rouge-1", "2,000,000 characters"),
         (200_001, "rouge-1", "200,001 words"),
         (11_000, "rouge-s*", "smaller gap"),
+        (6_000, "rouge-s*", "repeats a word"),
         (40_000, "rouge-l", "a sentence on each line"),
         (11_000, "rouge-w", "a sentence on each line"),
     ],
@@ -38,6 +39,11 @@ def test_two_texts_of_20000_words_fit_in_500_mb(between):
 def test_texts_past_a_limit_are_refused_by_name(words, metric, message):
     with pytest.raises(evalkit.InputError, match=f"topic 2.*{message}"):
         evalkit.score(peers=["a", "a " * words], models=["a", "a " * words], metrics=metric)
+
+
+def test_too_many_pairs_of_sentences_are_refused():
+    with pytest.raises(evalkit.InputError, match="40,000 and 40,000 sentences"):
+        evalkit.score(peers=["a\n" * 40_000], models=["a\n" * 40_000])
 
 
 def test_too_many_models_are_refused():
