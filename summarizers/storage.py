@@ -101,6 +101,8 @@ def _pack(value: Any, key: str, arrays: dict[str, Any]) -> Any:
 
 def _unpack(packed: Any, hint: Any, key: str, arrays: Mapping[str, NDArray[Any]]) -> Any:
     kind: Any = get_origin(hint) or hint
+    if hasattr(kind, "__value__"):  # a type alias, as `NDArray` is in newer NumPy
+        return _unpack(packed, kind.__value__, key, arrays)
     if isinstance(kind, type) and is_dataclass(kind):
         parts = get_type_hints(kind).items()
         return kind(**{at: _unpack(packed[at], of, f"{key}.{at}", arrays) for at, of in parts})
