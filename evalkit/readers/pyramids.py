@@ -19,7 +19,7 @@ from pyramid.scus import Annotation, Pyramid, PyramidError, from_labels
 
 _DUC_PAN = re.compile(r"(?:(.+)\.)?(D\d+(?:-[A-Z])?)\.M\.\d+\.[A-Z]\.(.+)")
 _DUC_PYR = re.compile(r"(D\d{3,4}(?:-[A-Z])?)-[A-Z]{2,}")
-_QUOTED = re.compile('"((?:[^"]|"")*+)"')
+_QUOTED = re.compile('"((?>(?:[^"]|"")*))"')
 _OTHER_SEPARATOR = re.compile(r'[;|]|[.!?"],|[a-z],[A-Z"]')
 _ESCAPED = re.compile("%(2E|25)")
 

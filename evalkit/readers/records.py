@@ -19,7 +19,7 @@ _DELIMITERS = ",\t;|"
 _HEADER_WITHIN = 30  # lines
 _LONGEST_CELL = 1 << 26
 # Many TSV files are written without quoting, and then a text may just start with a quotation.
-_QUOTATION = re.compile(r'(?<![^\t])"(?:[^"\t]|"")*+"[^\t]+')
+_QUOTATION = re.compile(r'(?<![^\t])"(?>(?:[^"\t]|"")*)"[^\t]+')
 
 
 class JsonNumber(str):

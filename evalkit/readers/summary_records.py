@@ -14,8 +14,8 @@ from evalkit.readers.records import JsonNumber, read_records
 
 _HINT = "; --topic-field, --system-field and --text-field name other fields"
 # A list of texts in a cell of a table, as JSON, Python or NumPy writes it.
-_STRING = "|".join(rf"{quote}(?:[^{quote}\\]|\\.)*+{quote}" for quote in "'\"")
-_LIST = re.compile(rf"\[\s*(?:(?:{_STRING})[\s,]*+)++\]")
+_STRING = "|".join(rf"{quote}(?>(?:[^{quote}\\]|\\.)*){quote}" for quote in "'\"")
+_LIST = re.compile(rf"\[\s*(?>(?:(?:{_STRING})[\s,]*+)+)\]")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ ROUGE-1.5.5's differs from the usual algorithm in step 4; NLTK's has amendments 
 import re
 
 # Porter's measure m counts vowel-consonant sequences. A `y` is a vowel after a consonant.
-_ONSET = "(?:[^aeiou][^aeiouy]*+)?+"
+_ONSET = "(?>[^aeiou][^aeiouy]*+|)"
 _VC = "[aeiouy][aeiou]*+[^aeiou][^aeiouy]*+"
 _has_vowel = re.compile(_ONSET + "[aeiouy]").match
 _m_above_0 = re.compile(_ONSET + _VC).match

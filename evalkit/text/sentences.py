@@ -32,7 +32,8 @@ def _after(listing: str, as_listed: str = "") -> str:
     return f"(?:{'|'.join(behind)})"
 
 
-_CLOSERS = r"""(?:["'”’»)\]]| (?:''|[”)])(?!\S))*+"""
+# An atomic group, since Python before 3.11.5 gets a possessive `*+` after a group wrong.
+_CLOSERS = r"""(?>(?:["'”’»)\]]| (?:''|[”)])(?!\S))*)"""
 _GAP = r"[^\S\n]++"
 _OPENERS = r"""["'`“‘(\[]*+"""
 

@@ -11,6 +11,7 @@ from evalkit.text.sentences import sentence_per_line, sentence_spans, split_sent
     [
         ["Owls hunt.", "Mice hide."],
         ["owls hunt .", "mice hide ."],
+        ["owls hunt .", "''mice hide'' , she said ."],
         ["dr. reyl saw it at 3.5 degrees.", "nobody else did."],
         ["J. K. Varga left the U.S. on Jan. 3.", "She was No. 1!", "Was she?"],
         ["They sell honey in the U.S.", "The price doubled."],
