@@ -4,7 +4,10 @@ import math
 import textwrap
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from evalkit.errors import counted
+from evalkit.report.ranks import Standing
 from evalkit.report.tables import Table, escape
 from evalkit.scoring.metrics import PYRAMID_METRICS, measures_of
 from evalkit.scoring.scores import Scores
@@ -25,16 +28,10 @@ def _notes(scores: Scores) -> list[str]:
     return [f"Read {scores.description}.", f"Signature: {scores.signature}"]
 
 
-def _ranked(scores: Scores, measure: str) -> tuple[list[int], list[int]]:
-    """The systems, and apart from them the human writers, best first."""
-    means = scores.intervals[scores.measures.index(measure), :, 0].tolist()
-    order = sorted(range(len(means)), key=lambda at: (math.isnan(means[at]), -_tidy(means[at])))
-    is_author = scores.authors
-    return [at for at in order if not is_author[at]], [at for at in order if is_author[at]]
-
-
-def _tidy(mean: float) -> float:
-    return 0.0 if math.isnan(mean) else round(mean, 12)
+def _standing(scores: Scores, measure: str) -> Standing:
+    mean, low, high = scores.intervals[scores.measures.index(measure)].T
+    topics = np.array(scores.topic_counts(measure))
+    return Standing(measure, mean, low, high, topics, np.array(scores.authors))
 
 
 def _cell(scores: Scores, measure: str, system: int) -> tuple[str, str]:
@@ -60,13 +57,12 @@ def _method(scores: Scores) -> str:
 def paper_table(scores: Scores, rank_by: str) -> Table:
     """One table for Markdown and LaTeX, ranked by the first metric."""
     leader = _ranking_measure(scores.settings.metrics[0], rank_by)
-    systems, authors = _ranked(scores, leader)
     names, data = scores.mean_rows()
-    kept = [name for name in names if not name.endswith(("-low", "-high"))][
-        : None if authors else -1
-    ]
+    kept = [name for name in names if not name.endswith(("-low", "-high"))]
+    if not any(scores.authors):
+        kept.remove("is_author")
     rows = []
-    for system in systems + authors:
+    for system in _standing(scores, leader).order:
         row = dict(zip(names, data[system], strict=True))
         for measure in scores.measures:
             mean, interval = _cell(scores, measure, system)
@@ -103,24 +99,20 @@ def _joined(mean: str, interval: str, stacked: bool) -> str:
 def _block(scores: Scores, title: str, measures: Sequence[str], leader: str, width: int) -> str:
     from tabulate import SEPARATING_LINE, tabulate
 
-    systems, authors = _ranked(scores, leader)
-    counts = scores.topic_counts(leader)
+    standing = _standing(scores, leader)
+    systems = [at for at in standing.order if not standing.is_author[at]]
+    authors, counts = standing.order[len(systems) :], standing.topics.tolist()
     uneven = len(set(counts)) > 1
     heads = {measure: _HEADS.get(measure.rpartition("-")[2], measure) for measure in measures}
-    means = scores.intervals[scores.measures.index(leader), :, 0].tolist()
-    ranks: dict[float, int] = {}
-    for rank, system in enumerate(systems, 1):
-        ranks.setdefault(_tidy(means[system]), rank)
 
     def rows(chosen: list[int], stacked: bool) -> Iterator[list[str]]:
         for system in chosen:
-            ranked = chosen is systems and counts[system]
             name = escape(scores.systems[system], "table")
             if stacked:
                 name = "\n".join(textwrap.wrap(name, max(width - 55, 10)))
             cells = [_cell(scores, measure, system) for measure in measures]
             yield [
-                str(ranks[_tidy(means[system])]) if ranked else "",
+                str(standing.ranks.get(system, "")),
                 name,
                 *[f"{counts[system]:,}"] * uneven,
                 *(_joined(*cell, stacked) for cell in cells),

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from evalkit.arrays import Bools, Floats, Ints
+from evalkit.arrays import Floats, Ints
 from evalkit.errors import counted
 from evalkit.readers.score_tables import ScoreTable
+from evalkit.report.ranks import Standing
 from evalkit.scoring.intervals import mean_intervals
 from evalkit.scoring.settings import Settings
 from evalkit.scoring.signature import parse_signature
@@ -40,37 +41,6 @@ def leading_measure(table: ScoreTable, measure: str | None) -> str:
     filled = [name for name, values in table.columns.items() if not np.isnan(values).all()]
     names = choose("measure", None if measure is None else [measure], filled or table.columns)
     return next((name for name in names if name.endswith("-f")), names[0])
-
-
-@dataclass(frozen=True)
-class Standing:
-    """The systems on one measure. Human writers have no rank, nor has a system without scores."""
-
-    measure: str
-    mean: Floats
-    low: Floats
-    high: Floats
-    topics: Ints
-    is_author: Bools
-
-    @cached_property
-    def order(self) -> list[int]:
-        """Best first, with the human writers after the systems."""
-        merit = np.nan_to_num(self.mean.round(12), nan=-np.inf)
-        order: list[int] = np.lexsort((-merit, self.is_author)).tolist()
-        return order
-
-    @property
-    def scored(self) -> list[int]:
-        return [at for at in self.order if not np.isnan(self.mean[at])]
-
-    @cached_property
-    def ranks(self) -> dict[int, int]:
-        """Equal means share a rank."""
-        means = self.mean.round(12).tolist()
-        first: dict[float, int] = {}
-        ranked = enumerate([at for at in self.scored if not self.is_author[at]], 1)
-        return {at: first.setdefault(means[at], rank) for rank, at in ranked}
 
 
 def standings(table: ScoreTable, measures: Sequence[str], resampling: Resampling) -> list[Standing]:

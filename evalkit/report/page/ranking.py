@@ -10,14 +10,8 @@ from markupsafe import Markup
 from evalkit.readers.score_tables import ScoreTable
 from evalkit.report.plots.drawing import draw_intervals
 from evalkit.report.plots.style import inline_svg
-from evalkit.report.standings import (
-    MOST_COMPARED,
-    Resampling,
-    Standing,
-    Verdicts,
-    standings,
-    verdicts,
-)
+from evalkit.report.ranks import Standing
+from evalkit.report.standings import MOST_COMPARED, Resampling, Verdicts, standings, verdicts
 
 _MOST_PLOTS = 18
 _MOST_GAPS = 10_000_000  # pairs times topics times measures, up to which all measures are tested

@@ -25,7 +25,8 @@ from evalkit.report.explaining.marks import (
 )
 from evalkit.report.markup import as_json
 from evalkit.report.page.ranking import rounded
-from evalkit.report.standings import Standing, leading_measure
+from evalkit.report.ranks import Standing
+from evalkit.report.standings import leading_measure
 from evalkit.rouge.hits import Words
 from evalkit.scoring.metrics import rouge_metrics
 from evalkit.scoring.signature import signature_of
