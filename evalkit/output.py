@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,12 +13,19 @@ from evalkit.errors import InputError
 _PathLike = str | os.PathLike[str]
 
 
+def paths_in(given: object) -> list[Path]:
+    """The paths in an argument that may be texts instead. A string in a list is a text."""
+    if isinstance(given, list | tuple):
+        return [Path(item) for item in given if isinstance(item, os.PathLike)]
+    return [Path(given)] if isinstance(given, str | os.PathLike) else []
+
+
 def check_not_input(output: _PathLike, inputs: Iterable[object]) -> None:
     """Refuse an output that is one of the input paths, or an existing file inside one."""
     target = Path(output).resolve()
-    for given in inputs:
-        if isinstance(given, str | os.PathLike) and target.exists() and Path(given).exists():
-            source = Path(given).resolve()
+    for given in chain.from_iterable(map(paths_in, inputs)):
+        if target.exists() and given.exists():
+            source = given.resolve()
             if target.samefile(source) or (target.is_file() and source in target.parents):
                 raise InputError(f"{output} is part of the input {given}: write somewhere else")
 

@@ -12,6 +12,7 @@ from evalkit.alignment.results import Alignment
 from evalkit.alignment.sources import Docs, find_collections
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.names import natural_order
+from evalkit.output import paths_in
 from evalkit.progress import progress_bar
 from evalkit.readers.campaigns import read_campaign, read_models
 from evalkit.readers.files import list_folder
@@ -59,14 +60,14 @@ def align(
     topics_of = {name: tuple(t for t in topics if name in summaries[t]) for name in systems}
     rank = {name: at for at, name in enumerate(systems)}
     links.sort(key=lambda each: rank[each.system])
-    inputs = (*_paths(docs), *_paths(peers), *_paths(models))
+    inputs = (*paths_in(docs), *paths_in(peers), *paths_in(models))
     return Alignment(tuple(links), sources, topics_of, inputs)
 
 
 def _summaries(
     peers: object, models: object, layout: str | None, topics: list[str]
 ) -> Iterator[tuple[str, Summary]]:
-    if not layout and (paths := _paths(peers)) and all(map(_holds_annotations, paths)):
+    if not layout and (paths := paths_in(peers)) and all(map(_holds_annotations, paths)):
         for name, annotated in annotated_summaries(paths).items():
             yield from ((name, summary) for summary in annotated)
     elif peers is not None:
@@ -77,13 +78,6 @@ def _summaries(
         for topic in read_models(models, layout=layout).by_topic():
             for at, (author, text) in enumerate(zip(topic.authors, topic.models, strict=True), 1):
                 yield topic.name, Summary(author or f"model-{at}", text)
-
-
-def _paths(given: object) -> list[Path]:
-    if isinstance(given, str | os.PathLike):
-        return [Path(given)]
-    listed = given if isinstance(given, list | tuple) else ()
-    return [Path(item) for item in listed if isinstance(item, os.PathLike)]
 
 
 def _holds_annotations(path: Path) -> bool:

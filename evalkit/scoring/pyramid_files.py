@@ -1,7 +1,6 @@
 """The work of `evalkit pyramid`: scoring annotations, and writing first passes for a person."""
 
 import math
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, fields, replace
@@ -143,20 +142,12 @@ def annotate(
     return list(files)
 
 
-def _paths(given: object) -> list[object]:
-    """The paths in an argument that may be texts in memory instead."""
-    if isinstance(given, list | tuple):
-        return [one for one in given if isinstance(one, os.PathLike)]
-    return [given]
-
-
-def _write(files: Mapping[Path, bytes], overwrite: bool, sources: Iterable[object]) -> None:
+def _write(files: Mapping[Path, bytes], overwrite: bool, sources: Sequence[object]) -> None:
     """Write all the files or none. One that differs may hold a person's corrections."""
-    inputs = [path for given in sources for path in _paths(given)]
     there = {path: read_bytes(path) == content for path, content in files.items() if path.exists()}
     changed = [path for path, is_same in there.items() if not is_same]
     for path in changed:
-        check_not_input(path, inputs)
+        check_not_input(path, sources)
     if changed and not overwrite:
         raise InputError(
             f"{some(changed, 3)} would be replaced, with any corrections made there: "

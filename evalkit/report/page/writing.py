@@ -1,6 +1,5 @@
 """`evalkit.write_report`: one HTML file that needs nothing else."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
@@ -67,7 +66,7 @@ def write_report(
     keywords are the options of `evalkit report`.
     """
     judged = human if isinstance(human, list | tuple) else [human]
-    check_not_input(output, _paths(scores, peers, models, pyramids, *judged))
+    check_not_input(output, [scores, peers, models, pyramids, *judged])
     if str(output).lower().endswith((".csv", ".json", ".md", ".tex", ".pdf", ".png", ".svg")):
         raise InputError(f"{output}: a report is an HTML page, so end its name in .html")
     check_whole("max_topics", max_topics, 1, 100_000)
@@ -104,12 +103,6 @@ def write_report(
         page = replace(page, texts=replace(texts, notes=[*texts.notes, *_checks(given, evidence)]))
     with replacing(output) as file:
         file.write(page.to_html())
-
-
-def _paths(*given: object) -> list[object]:
-    """A string in a list of summaries is a text, not a path."""
-    lists = [each for each in given if isinstance(each, list | tuple)]
-    return [*given, *(one for each in lists for one in each if isinstance(one, os.PathLike))]
 
 
 def _tables(
