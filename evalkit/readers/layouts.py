@@ -139,16 +139,15 @@ def flat_layout(peers: Source | Listing, models: Source | Listing | None) -> str
         return "single"
     flat = [side for side in (peers, models) if isinstance(side, Source)]
     known = next((side for side in (peers, models) if isinstance(side, Listing)), None)
-    files = [path for side in flat for path in side.files]
     ours = _topics(peers, ())
     theirs = _topics(models, ours)
     matched = sum(topic in theirs for topic in ours)
     named = matched == len(ours) and not (known and known.columns and len(theirs) != matched)
     if named and not known:
         return "single"
-    lines, uneven = _line_counts(files)
     if known and known.columns and not named:
         return _lines(flat)
+    lines, uneven = _line_counts([path for side in flat for path in side.files])
     if uneven or (known and set(known.topics) != set(numbered_topics(lines))):
         if matched or known:
             return "single"

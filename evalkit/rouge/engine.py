@@ -49,6 +49,8 @@ def count(
 def count_tokens(tokens: Tokens, pairs: Pairs, metrics: Sequence[Metric]) -> list[Counts]:
     """`count` for texts that are terms already."""
     check_sizes(tokens, pairs, metrics)
+    if not metrics:
+        return []
     overlap = Overlap(tokens, pairs)
     return [
         _count_marks(overlap, metric, tokens)

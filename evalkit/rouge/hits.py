@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evalkit.arrays import Bools, Ints, offsets, ranges, runs
+from evalkit.arrays import Bools, Ints, offsets, owners, ranges, runs
 from evalkit.rouge.engine import both_cuts, marked_words
 from evalkit.rouge.lcs import union_marks
 from evalkit.rouge.limits import TextError, check_sizes
@@ -140,7 +140,7 @@ def _subsequences(overlap: Overlap, metric: Metric, peers: Tokens) -> tuple[Ints
     pair, in_model = pair[is_hit][order], in_model[is_hit][order]
     lengths = peers.lengths[pairs.peer]
     offered = ranges(peers.text_starts[pairs.peer], lengths)
-    offered_to = np.repeat(np.arange(len(pairs)), lengths)
+    offered_to = owners(lengths)
     in_order = _in_order((peers, offered, offered_to), (models, in_model, pair), len(pairs))
     kinds = offered_to * peers.size + peers.ids[offered]
     best_first = np.argsort(2 * kinds + ~in_order, kind="stable")
