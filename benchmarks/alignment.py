@@ -11,7 +11,7 @@ from benchmarks.harness import DATA, ROOT, Row, command, timed
 from evalkit.alignment.aligning import align
 from evalkit.alignment.links import annotated_summaries
 from evalkit.alignment.matching import match_sentences
-from evalkit.readers.scu import read_scu
+from evalkit.formats.scu import read_scu
 from evalkit.text.sentences import split_sentences
 from evalkit.text.stems import stem
 from evalkit.text.tokens import words

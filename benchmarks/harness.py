@@ -27,7 +27,7 @@ class Row:
     note: str = ""
 
 
-def timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
+def timed[T](work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
     """The least wall time of some work, and its result."""
     times = []
     for _ in range(repeats):

@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 from benchmarks.harness import DATA
-from evalkit.readers.files import read_text
+from evalkit.formats.files import read_text
 from evalkit.text.sentences import split_sentences
 
 Pairs = tuple[list[str], list[str]]

@@ -1,13 +1,15 @@
-"""A campaign: the peers and models of every topic, held in columns so that a million fit."""
+"""A campaign: every input of a run, by topic, held in columns so that a million fit."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 import numpy as np
 
-from evalkit.arrays import Ints, offsets
+from evalkit.arrays import Ints
 from evalkit.errors import counted
 from evalkit.texts import Texts
+from pyramid.scus import Pyramid
 
 
 def same_text(peer: str, model: str) -> bool:
@@ -17,20 +19,23 @@ def same_text(peer: str, model: str) -> bool:
 
 @dataclass(frozen=True)
 class Topic:
-    """One topic's texts. `systems` names the `peers`, and `authors` the `models`."""
+    """One topic's texts. `systems`, `authors` and `documents` name those that follow them."""
 
     name: str
     systems: Sequence[str]
     peers: Sequence[str]
     authors: Sequence[str]
     models: Sequence[str]
+    documents: Sequence[str] = ()
+    sources: Sequence[str] = ()
+    pyramid: Pyramid | None = None
 
 
 @dataclass(frozen=True)
-class Summaries:
-    """All peers, or all models: a row each, in order of topic.
+class TopicTexts:
+    """All peers, all models or all sources: a row each, in order of topic.
 
-    `names` are the systems or the authors. A model that came without an author has the name "".
+    `names` are the systems, the authors or the documents. A text that came without one has "".
     """
 
     names: Sequence[str]
@@ -38,6 +43,11 @@ class Summaries:
     topic: Ints
     text: Ints
     store: Texts
+
+    @classmethod
+    def none(cls) -> Self:
+        nothing = np.zeros(0, np.int64)
+        return cls([], nothing, nothing, nothing, Texts())
 
     def __len__(self) -> int:
         return len(self.topic)
@@ -52,7 +62,13 @@ class Summaries:
         """How many each topic has."""
         return np.bincount(self.topic, minlength=topics)
 
-    def part(self, rows: slice, first_topic: int) -> "Summaries":
+    def rows(self, first_topic: int, last_topic: int) -> slice:
+        return slice(*self.topic.searchsorted([first_topic, last_topic + 1]).tolist())
+
+    def named(self, rows: slice) -> tuple[list[str], list[str]]:
+        return [self.names[at] for at in self.name[rows].tolist()], self.store.take(self.text[rows])
+
+    def part(self, rows: slice, first_topic: int) -> TopicTexts:
         """Some rows with their texts in memory, ready to be sent to another process."""
         texts = self.store.take(self.text[rows])
         topic = self.topic[rows] - first_topic
@@ -61,45 +77,64 @@ class Summaries:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Campaign:
-    """Topics and systems are in natural order. Every topic has a peer."""
+    """Peers, models, sources and pyramids. `evalkit.read_campaign` makes one.
+
+    Topics and systems are in natural order, and every topic has a peer. Pyramids that are `"auto"`
+    are built from the models when they are needed.
+    """
 
     topics: Sequence[str]
-    peers: Summaries
-    models: Summaries
+    peers: TopicTexts
+    models: TopicTexts = field(default_factory=TopicTexts.none)
+    sources: TopicTexts = field(default_factory=TopicTexts.none)
+    pyramids: Mapping[str, Pyramid] | Literal["auto"] | None = None
 
-    def part(self, peers: slice) -> "Campaign":
-        """Some rows of the peers, with all the models of their topics."""
-        first, last = self.peers.topic[peers][[0, -1]]
-        models = slice(*self.models.topic.searchsorted([first, last + 1]))
-        topics = self.topics[first : last + 1]
-        return Campaign(topics, self.peers.part(peers, first), self.models.part(models, first))
+    def __repr__(self) -> str:
+        return f"<Campaign: {self.describe()}>"
+
+    def part(self, peers: slice) -> Campaign:
+        """Some rows of the peers, with all else that their topics have."""
+        first, last = self.peers.topic[peers][[0, -1]].tolist()
+        topics, pyramids = self.topics[first : last + 1], self.pyramids
+        if isinstance(pyramids, Mapping):
+            pyramids = {name: pyramids[name] for name in topics if name in pyramids}
+        models, sources = (
+            side.part(side.rows(first, last), first) for side in (self.models, self.sources)
+        )
+        return Campaign(topics, self.peers.part(peers, first), models, sources, pyramids)
 
     def by_topic(self) -> Iterator[Topic]:
-        starts = offsets(self.peers.counts(len(self.topics))).tolist()
+        pyramids = self.pyramids if isinstance(self.pyramids, Mapping) else {}
         for at, name in enumerate(self.topics):
-            one = self.part(slice(starts[at], starts[at + 1]))
-            systems = [one.peers.names[number] for number in one.peers.name]
-            authors = [one.models.names[number] for number in one.models.name]
-            yield Topic(name, systems, one.peers.texts(), authors, one.models.texts())
+            peers, models, sources = (
+                side.named(side.rows(at, at)) for side in (self.peers, self.models, self.sources)
+            )
+            yield Topic(name, *peers, *models, *sources, pyramids.get(name))
 
     def peer_name(self, row: int) -> str:
         system = self.peers.names[self.peers.name[row]]
         return f"the peer of system {system} on topic {self.topics[self.peers.topic[row]]}"
 
     def model_name(self, row: int) -> str:
-        topic = self.models.topic[row]
-        number = row - self.models.topic.searchsorted(topic) + 1
-        author = self.models.names[self.models.name[row]] or number
-        return f"model {author} of topic {self.topics[topic]}"
+        return self._name("model", self.models, row)
+
+    def source_name(self, row: int) -> str:
+        return self._name("source", self.sources, row)
+
+    def _name(self, kind: str, side: TopicTexts, row: int) -> str:
+        topic = side.topic[row]
+        number = row - side.topic.searchsorted(topic) + 1
+        return f"{kind} {side.names[side.name[row]] or number} of topic {self.topics[topic]}"
 
     def describe(self) -> str:
         """Such as `45 systems, 50 topics, 4 models each`."""
         found = [counted(len(self.peers.names), "system"), counted(len(self.topics), "topic")]
-        models = self.models.counts(len(self.topics))
-        fewest, most = int(models.min()), int(models.max())
-        if most:
-            span = counted(most, "model") if fewest == most else f"{fewest} to {most} models"
-            found.append(f"{span} each" if len(self.topics) > 1 else span)
+        for kind, side in (("model", self.models), ("source", self.sources)):
+            if len(side):
+                counts = side.counts(len(self.topics))
+                fewest, most = int(counts.min()), int(counts.max())
+                span = counted(most, kind) if fewest == most else f"{fewest} to {most} {kind}s"
+                found.append(f"{span} each" if len(self.topics) > 1 else span)
         return ", ".join(found)

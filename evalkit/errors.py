@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Collection, Iterable
 from itertools import islice
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -27,6 +28,13 @@ def some(items: Collection[object], most: int = 5) -> str:
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """`1 topic`, `2 topics`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def check_whole(name: str, value: object, least: int, most: int) -> None:
+    if isinstance(value, bool) or not (isinstance(value, Integral) and least <= int(value) <= most):
+        raise InputError(
+            f"{name.replace('_', '-')} is {value!r}: give a whole number from {least} to {most:,}"
+        )
 
 
 def check_choice(what: str, value: object, choices: Iterable[str]) -> None:

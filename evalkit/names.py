@@ -1,7 +1,9 @@
-"""Names of systems and topics: their order, and how they stay text in a spreadsheet."""
+"""Names of systems and topics: their order, lists of them, and how they stay text in a spreadsheet."""
 
 import re
 from collections.abc import Iterable
+
+type Names = str | Iterable[str]
 
 _DIGITS = re.compile(r"([0-9]+)")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -17,6 +19,13 @@ def natural_key(name: str) -> str:
 
 def natural_order(names: Iterable[str]) -> list[str]:
     return sorted(names, key=natural_key)
+
+
+def listed(names: Names) -> list[str]:
+    """Names without repeats. A string is a comma-separated list, as in a command."""
+    several = isinstance(names, Iterable) and not isinstance(names, str)
+    items = map(str, names) if several else map(str.strip, str(names).split(","))
+    return [name for name in dict.fromkeys(items) if name]
 
 
 def guard_cell(text: str) -> str:

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+lazy from tqdm import tqdm
+
 
 @contextmanager
 def progress_bar(total: int, unit: str, show: bool = True) -> Iterator[Callable[[int], object]]:
@@ -11,7 +13,5 @@ def progress_bar(total: int, unit: str, show: bool = True) -> Iterator[Callable[
     if not (show and sys.stderr.isatty()):
         yield lambda done: None
         return
-    from tqdm import tqdm
-
     with tqdm(total=total, unit=f" {unit}", delay=1, leave=False) as bar:
         yield bar.update

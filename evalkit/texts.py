@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterable
 from itertools import islice
 from typing import IO
+lazy import tempfile
 
 import numpy as np
 
@@ -25,7 +26,7 @@ class Texts:
         self._starts = np.zeros(1, np.int64)
 
     @classmethod
-    def gather(cls, texts: Iterable[str]) -> "Texts":
+    def gather(cls, texts: Iterable[str]) -> Texts:
         store, characters, rest = cls(), 0, iter(texts)
         while characters < _IN_MEMORY and (some := list(islice(rest, 64))):
             store._held += some
@@ -35,8 +36,6 @@ class Texts:
         return store
 
     def _spill(self, rest: Iterable[str]) -> None:
-        import tempfile
-
         self._file = file = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the store)
         weakref.finalize(self, file.close)
         some, self._held, sizes = self._held, [], array("q")
@@ -66,7 +65,7 @@ class Texts:
         low, high = int(starts.min()), int(ends.max())
         raws: Iterable[bytes]
         if high - low <= 8 * int((ends - starts).sum()):  # near enough for one read
-            places = map(slice, (starts - low).tolist(), (ends - low).tolist())
+            places = map(slice, (starts - low).tolist(), (ends - low).tolist(), strict=False)
             raws = map(_read(self._file, low, high).__getitem__, places)
         else:
             spans = zip(starts.tolist(), ends.tolist(), strict=True)

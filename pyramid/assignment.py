@@ -5,6 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+lazy import numpy as np
+lazy from scipy.optimize import Bounds, LinearConstraint, milp
+lazy from scipy.sparse import csc_array
+
 _MOST_STEPS = 20_000  # of the dynamic programme in one group, before the general solver takes over
 
 
@@ -109,10 +113,6 @@ def _branch_and_bound(windows: list[Window]) -> list[Window] | None:
 
 
 def _integer_programme(windows: Sequence[Window]) -> list[Window]:
-    import numpy as np
-    from scipy.optimize import Bounds, LinearConstraint, milp
-    from scipy.sparse import csc_array
-
     ends, starts, scus, values = np.array(windows).T
     # Windows that overlap share the start of one of them, so only starts need a constraint.
     points = np.unique(starts)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from lxml import etree
+lazy import regex
 
 from pyramid.scus import SCU, Annotation, Contributor, Model, Part, Pyramid, PyramidError, Span
 
@@ -180,8 +181,6 @@ def _spans(pattern: re.Pattern[str], text: str) -> list[Span]:
 def _own_headers(text: str, header: str | None) -> list[Span]:
     if header is None:
         return []
-    import regex  # nearer to Java's syntax than `re`, and it can give up on a runaway pattern
-
     try:
         found = regex.finditer(header, text, timeout=_HEADER_SECONDS)
         return [(one.start(), one.end()) for one in found if one[0].strip()]

@@ -37,7 +37,7 @@ class Bags:
     counts: Ints
 
     @classmethod
-    def of(cls, size: int, owners: Ints, keys: Ints) -> "Bags":
+    def of(cls, size: int, owners: Ints, keys: Ints) -> Bags:
         """A negative key is one that the index does not know, and is left out."""
         packed = (owners << _SHIFT | keys)[keys >= 0]
         packed.sort()
@@ -47,11 +47,11 @@ class Bags:
         packed = packed[starts[:-1]]
         return cls(size, packed >> _SHIFT, packed & (1 << _SHIFT) - 1, starts[1:] - starts[:-1])
 
-    def merged(self, groups: Ints, size: int) -> "Bags":
+    def merged(self, groups: Ints, size: int) -> Bags:
         """A bag for each group. Its counts say how many of the group's bags hold each key."""
         return Bags.of(size, groups[self.owners], self.keys)
 
-    def taken(self, bags: Ints) -> "Bags":
+    def taken(self, bags: Ints) -> Bags:
         """These bags, in this order."""
         starts = self.owners.searchsorted(bags)
         sizes = self.owners.searchsorted(bags, "right") - starts

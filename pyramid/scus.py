@@ -36,7 +36,7 @@ class Contributor:
     comment: str = ""
 
     @classmethod
-    def at(cls, text: str, spans: Iterable[Span], comment: str = "") -> "Contributor":
+    def at(cls, text: str, spans: Iterable[Span], comment: str = "") -> Contributor:
         parts = tuple(Part(text[start:end], start, end) for start, end in spans)
         return cls("...".join(" ".join(part.label.split()) for part in parts), parts, comment)
 
@@ -121,7 +121,7 @@ class Pyramid:
         models = len(self.models)
         return self.max_weight(max(1, (2 * self.total_weight + models) // (2 * models)))
 
-    def without(self, model: Model) -> "Pyramid":
+    def without(self, model: Model) -> Pyramid:
         """The pyramid of the other models, against which this model's author is scored."""
         scus = []
         for scu in self.scus:

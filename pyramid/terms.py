@@ -46,7 +46,7 @@ class Phrases:
     """A batch of tokenised phrases, with each token's two keys and its weight."""
 
     def __init__(
-        self, words: Sequence[Sequence[str]], language: Language, known: "Phrases | None" = None
+        self, words: Sequence[Sequence[str]], language: Language, known: Phrases | None = None
     ) -> None:
         """Keys are numbered as in `known`, if that is given, and those that it lacks are -1."""
         self.words = words

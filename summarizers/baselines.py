@@ -43,7 +43,7 @@ class Oracle(Summarizer):
     """Reads the models, and fills the budget greedily for the best SU4 F1 of the whole summary."""
 
     def _choose(self, topics: Corpus) -> list[list[Sentence]]:
-        drafts = [*map(_Draft, topics, sentence_targets(topics))]
+        drafts = [*map(_Draft, topics, sentence_targets(topics), strict=False)]
         # All topics grow in step, so that each round is scored in one batch.
         while growing := [draft for draft in drafts if draft.left]:
             trials = [draft.trials() for draft in growing]

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from evalkit.errors import InputError
-from evalkit.readers.bioasq import is_bioasq, json_files, read_questions
+from evalkit.formats.bioasq import is_bioasq, json_files, read_questions
+from evalkit.formats.files import PathLike, read_text
+from evalkit.formats.records import JsonNumber, read_records
 from evalkit.readers.documents import find_document_sets, read_articles, unwrap
-from evalkit.readers.files import PathLike, read_text
-from evalkit.readers.records import JsonNumber, read_records
 from summarizers.corpus import Budget, Corpus, Document, Topic
 from summarizers.duc.corpus import as_document, read_duc
 

@@ -31,7 +31,7 @@ class Budget:
         if not isinstance(self.size, Integral) or self.size < 1:
             raise InputError(f"a budget of {self.size!r} {self.unit}: give a whole number above 0")
 
-    def cost(self, sentence: "Sentence") -> int:
+    def cost(self, sentence: Sentence) -> int:
         return sentence.length if self.unit == "words" else 1
 
 

@@ -10,7 +10,7 @@ from summarizers.corpus import Corpus, Topic
 T = TypeVar("T")
 
 
-def once_per_topic(batch: Callable[[Corpus], Sequence[T]]) -> Callable[[Corpus], list[T]]:
+def once_per_topic[T](batch: Callable[[Corpus], Sequence[T]]) -> Callable[[Corpus], list[T]]:
     """Remember the results of `batch`, one for each topic, for as long as the topic lives.
 
     A result must depend on its own topic alone and must not refer to it. Callers share it.

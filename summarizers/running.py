@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from evalkit.errors import InputError, counted, notify, some
+from evalkit.formats.files import PathLike, list_folder
 from evalkit.output import check_not_input, file_in, replacing
 from evalkit.progress import progress_bar
-from evalkit.readers.files import PathLike, list_folder
 from summarizers.corpora import corpus_inputs, read_corpus
 from summarizers.corpus import Corpus
 from summarizers.stages import showing_stages

@@ -26,7 +26,7 @@ def stage(total: int, unit: str) -> AbstractContextManager[Callable[[int], objec
     return progress_bar(total, unit, _shown.get())
 
 
-def tracked(items: Sequence[T], unit: str) -> Iterator[T]:
+def tracked[T](items: Sequence[T], unit: str) -> Iterator[T]:
     """The items, as a stage."""
     with stage(len(items), unit) as advance:
         for item in items:

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from evalkit.errors import InputError
+from evalkit.formats.files import PathLike, read_bytes
 from evalkit.output import replacing
-from evalkit.readers.files import PathLike, read_bytes
 from evalkit.version import __version__
 from summarizers.corpus import Document, Topic
 from summarizers.summarizer import Summarizer

@@ -6,12 +6,12 @@ import numpy as np
 
 from evalkit.arrays import Floats, portions
 from evalkit.errors import InputError, counted, notify, some
+from evalkit.metrics.notices import is_wordless
 from evalkit.rouge.engine import count
 from evalkit.rouge.limits import TextError
 from evalkit.rouge.metrics import Metric
 from evalkit.rouge.pairs import pair_up
 from evalkit.rouge.pooling import measures
-from evalkit.scoring.doubts import is_wordless
 from evalkit.text.analysis import Analysis
 from summarizers.corpus import Corpus, Topic
 from summarizers.memo import once_per_topic

@@ -6,17 +6,19 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from pandas import DataFrame
+lazy from sklearn.model_selection import KFold
 
 from evalkit.errors import InputError, check_choice, counted
+from evalkit.formats.files import PathLike
 from evalkit.progress import progress_bar
-from evalkit.readers.files import PathLike
-from evalkit.report.tables import Table
 from evalkit.scoring.batch import score
 from evalkit.scoring.scores import Scores
 from evalkit.scoring.signature import parse_signature
+from evalkit.tables import Table
 from summarizers.corpora import corpus_inputs, read_corpus
 from summarizers.corpus import Corpus
 from summarizers.running import check_peer_files, notify_empty, summaries_by_topic, write_peers
@@ -24,9 +26,6 @@ from summarizers.stages import showing_stages
 from summarizers.summarizer import Summarizer
 from summarizers.systems import KAUR_SYSTEMS, make_system, name_of
 from summarizers.targets import with_models
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 FORMAT_VERSION = 1  # of the table's JSON form
 
@@ -53,10 +52,8 @@ class CrossValidation:
         about = {"format": FORMAT_VERSION, "signature": signature}
         return Table(columns, rows, [f"Signature: {signature}"], about)
 
-    def means(self) -> "DataFrame":
+    def means(self) -> DataFrame:
         """`table` as a DataFrame."""
-        from pandas import DataFrame
-
         table = self.table()
         return DataFrame(list(table.rows), columns=list(table.columns))
 
@@ -147,8 +144,6 @@ def held_out_summaries(
 
 def assign_folds(topics: Corpus, folds: int, seed: int) -> dict[str, int]:
     """Each topic's fold, by scikit-learn's shuffled `KFold`. A series of updates stays together."""
-    from sklearn.model_selection import KFold
-
     stories = list(dict.fromkeys(topic.series or topic.name for topic in topics))
     if not 2 <= folds <= len(stories):
         raise InputError(

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from benchmarks.harness import DATA
 from evalkit.alignment.aligning import align
-from evalkit.readers.scu import Collection, find_scu_files, read_scu
-from evalkit.report.tables import Table, write_table
+from evalkit.formats.scu import Collection, find_scu_files, read_scu
+from evalkit.tables import Table, write_table
 from evalkit.text.tokens import words
 
 DUC = DATA / "duc2006"

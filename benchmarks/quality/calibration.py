@@ -11,13 +11,13 @@ import numpy as np
 from tabulate import tabulate
 
 from benchmarks.simulated import campaign, effects
+from evalkit.stats.bootstrap import correlation_interval
+from evalkit.stats.differences import paired_differences
+from evalkit.stats.levels import LEVELS, METHODS, Coefficient, correlation
+from evalkit.stats.line import fit_line
+from evalkit.stats.permutation import swap_p
+from evalkit.stats.significance import correlation_p, holm, williams_p
 from evalkit.study.plan import points
-from evalkit.study.stats.bootstrap import correlation_interval
-from evalkit.study.stats.differences import paired_differences
-from evalkit.study.stats.levels import LEVELS, METHODS, Coefficient, correlation
-from evalkit.study.stats.line import fit_line
-from evalkit.study.stats.significance import correlation_p, holm, williams_p
-from evalkit.study.stats.swaps import swap_p
 
 SYSTEMS, TOPICS = 25, 20
 BIASES = (0, 0.3)

@@ -19,7 +19,7 @@ from benchmarks.harness import DATA, ROOT
 from benchmarks.workloads import THEIR_NAMES
 from evalkit.cli.rouge155 import command
 from evalkit.compat import rouge_scorer
-from evalkit.readers.files import read_lines
+from evalkit.formats.files import read_lines
 
 spread = runpy.run_path(str(ROOT / "tests/compat/spread.py"))
 random_flags = spread["random_flags"]

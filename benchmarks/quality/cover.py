@@ -7,7 +7,7 @@ import numpy as np
 
 import evalkit
 from benchmarks.harness import DATA
-from evalkit.report.tables import Table, write_table
+from evalkit.tables import Table, write_table
 from summarizers.corpora import read_corpus
 from summarizers.corpus import Topic
 from summarizers.running import summaries_by_topic

@@ -6,8 +6,8 @@ import numpy as np
 
 import evalkit
 from benchmarks.harness import DATA
-from evalkit.readers.files import read_text
-from evalkit.report.tables import Table, write_table
+from evalkit.formats.files import read_text
+from evalkit.tables import Table, write_table
 from summarizers.corpora import read_corpus
 from summarizers.duc.systems import SYSTEMS
 from summarizers.validation import held_out_summaries

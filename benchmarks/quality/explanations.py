@@ -7,9 +7,9 @@ from pathlib import Path
 
 import evalkit
 from benchmarks.harness import DATA
-from evalkit.report.explaining.evidence import read_evidence
-from evalkit.report.explaining.explanation import explain_topic
-from evalkit.report.tables import Table, write_table
+from evalkit.explanations.explanation import explain_topic
+from evalkit.explanations.rescoring import read_evidence
+from evalkit.tables import Table, write_table
 
 DUC, REALSUMM = DATA / "duc2006", DATA / "realsumm"
 METRICS = "rouge-1,rouge-2,rouge-l,rouge-l-flat,rouge-su4"

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 import evalkit
 from benchmarks.harness import DATA
-from evalkit.report.tables import Table, write_table
 from evalkit.scoring.scores import Scores
 from evalkit.study.comparisons import compare
+from evalkit.tables import Table, write_table
 from summarizers import Topic, crossval, read_corpus, summarize, train
 from summarizers.systems import KAUR_SYSTEMS
 

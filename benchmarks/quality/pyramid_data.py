@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.harness import DATA
 from evalkit.arrays import Floats
 from evalkit.campaign import Topic
-from evalkit.readers.files import read_lines, read_text
+from evalkit.formats.files import read_lines, read_text
 from evalkit.readers.pyramids import read_annotations, read_pyramids
 from evalkit.scoring.pyramid_metrics import built, language
 from pyramid.manual import manual_score

@@ -15,7 +15,7 @@ import evalkit
 from benchmarks.quality.pyramid_data import Judged, duc, realsumm
 from benchmarks.quality.pyramid_fit import Examples, cross_validated, kinds
 from evalkit.arrays import Floats
-from evalkit.report.tables import Table, write_table
+from evalkit.tables import Table, write_table
 from pyramid.softpan import fitted
 
 NAMES = ("DUC 2006", "REALSumm", "DUC 2007 sample")
@@ -90,7 +90,9 @@ def main() -> None:
     leads = []
     for name in (f"softpan, {kind}" for kind in kinds()):
         rival = name.partition("+")[0] if "+" in name else "the best ROUGE"
-        leads.append([name, rival, *map(lead, by_topic[name][:2], by_topic[rival][:2])])
+        leads.append(
+            [name, rival, *map(lead, by_topic[name][:2], by_topic[rival][:2], strict=False)]
+        )
     for table in (
         Table(["metric", *columns], rows),
         Table(["metric", "over", *NAMES[:2]], leads),

@@ -8,9 +8,9 @@ import sys
 import numpy as np
 
 from benchmarks.quality.pyramid_data import duc
-from evalkit.report.tables import Table, write_table
 from evalkit.scoring.pyramid_matches import match_topic
 from evalkit.scoring.settings import Settings
+from evalkit.tables import Table, write_table
 from pyramid.scus import Contributor, Pyramid
 
 

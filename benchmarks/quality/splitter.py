@@ -5,7 +5,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from benchmarks.harness import DATA
-from evalkit.readers.files import read_text
+from evalkit.formats.files import read_text
 from evalkit.text.sentences import sentence_spans
 
 

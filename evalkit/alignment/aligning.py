@@ -11,12 +11,12 @@ from evalkit.alignment.matching import THRESHOLD
 from evalkit.alignment.results import Alignment
 from evalkit.alignment.sources import Docs, find_collections
 from evalkit.errors import InputError, counted, notify, some
+from evalkit.formats.files import list_folder
+from evalkit.formats.sgml import topic_id
 from evalkit.names import natural_order
 from evalkit.output import paths_in
 from evalkit.progress import progress_bar
 from evalkit.readers.campaigns import read_campaign, read_models
-from evalkit.readers.files import list_folder
-from evalkit.readers.sgml import topic_id
 
 
 def align(

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import count
 
 from evalkit.alignment.matching import match_sentences
+from evalkit.formats.files import PathLike
+from evalkit.formats.scu import Collection, ScuMark, SourceDocument, SourceSentence
 from evalkit.names import natural_order
-from evalkit.readers.files import PathLike
 from evalkit.readers.pyramids import read_annotations
-from evalkit.readers.scu import Collection, ScuMark, SourceDocument, SourceSentence
 from evalkit.text.analysis import blank_markers
 from evalkit.text.sentences import sentence_spans
 from evalkit.text.tokens import words
@@ -26,7 +26,7 @@ class Summary:
 
 
 @dataclass(frozen=True)
-class Source:
+class Origin:
     """A sentence of a document that a summary sentence was taken from."""
 
     document: str
@@ -46,7 +46,7 @@ class Link:
     topic: str
     sentence: int  # in its summary, from 1
     text: str
-    sources: tuple[Source, ...]
+    sources: tuple[Origin, ...]
 
 
 def annotated_summaries(paths: Iterable[PathLike]) -> dict[str, list[Summary]]:
@@ -78,7 +78,7 @@ def link(collection: Collection, summaries: Sequence[Summary], threshold: float)
     ):
         carried = _carried(summary.annotation, span, [sources[match.source] for match in matches])
         found = tuple(
-            Source(*places[m.source], m.source, sources[m.source], m.score, m.coverage, scus)
+            Origin(*places[m.source], m.source, sources[m.source], m.score, m.coverage, scus)
             for m, scus in zip(matches, carried, strict=True)
         )
         links.append(Link(summary.system, collection.topic, number, text, found))
@@ -136,7 +136,7 @@ def mark(collection: Collection, links: Sequence[Link]) -> Collection:
 
     index = count()
     documents = (
-        SourceDocument(document.name, tuple(map(marked, document.sentences, index)))
+        SourceDocument(document.name, tuple(map(marked, document.sentences, index, strict=False)))
         for document in collection.documents
     )
     return Collection(collection.topic, tuple(documents))

@@ -24,7 +24,7 @@ _ANALYSIS = Analysis(sentences="lines")
 
 
 @dataclass(frozen=True)
-class Match:
+class Candidate:
     """A source sentence, by its index, and the words that it shares with a summary sentence.
 
     `score` is their share of the summary sentence, and `coverage` their share of the source.
@@ -37,7 +37,7 @@ class Match:
 
 def match_sentences(
     sentences: Sequence[str], sources: Sequence[str], threshold: float = THRESHOLD
-) -> list[list[Match]]:
+) -> list[list[Candidate]]:
     """The sources of each sentence, best first. Shared words are stems, in the same order."""
     tokens = tokenize([*sources, *sentences], _ANALYSIS)
     ids, starts = tokens.ids.tolist(), tokens.text_starts.tolist()
@@ -46,7 +46,7 @@ def match_sentences(
     holders = _holders(tokens.ids[: starts[len(sources)]], lengths, tokens.size)
     embedded = np.maximum(_EMBEDDED * lengths, _FEWEST_WORDS) - 1e-9
 
-    def matches(words: tuple[int, ...]) -> list[Match]:
+    def matches(words: tuple[int, ...]) -> list[Candidate]:
         if len(words) < _FEWEST_VERBATIM:
             return []
         # Words shared in any order bound those shared in order, and rule out nearly every source.
@@ -72,11 +72,11 @@ def _holders(ids: Ints, lengths: Ints, size: int) -> list[Ints]:
 
 def _choose(
     words: tuple[int, ...], sources: dict[int, tuple[int, ...]], threshold: float
-) -> list[Match]:
+) -> list[Candidate]:
     if len(words) < _FEWEST_WORDS:
-        return [Match(at, 1.0, 1.0) for at, source in sources.items() if source == words]
+        return [Candidate(at, 1.0, 1.0) for at, source in sources.items() if source == words]
     ranked = [
-        Match(at, shared / len(words), shared / len(sources[at]))
+        Candidate(at, shared / len(words), shared / len(sources[at]))
         for at, shared in zip(sources, _shared_in_order(words, sources.values()), strict=True)
     ]
     ranked.sort(key=lambda match: (-match.score, -match.coverage))

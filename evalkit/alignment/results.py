@@ -4,17 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from evalkit.alignment.links import Link, mark
 from evalkit.errors import InputError, counted, notify, some
+from evalkit.formats.files import PathLike
+from evalkit.formats.scu import Collection, find_scu_files, read_scu, write_scu
 from evalkit.names import natural_order
 from evalkit.output import check_not_input, file_in
-from evalkit.readers.files import PathLike
-from evalkit.readers.scu import Collection, find_scu_files, read_scu, write_scu
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 LINK_COLUMNS = (
     "system", "topic", "sentence", "document", "line", "score", "coverage", "scus", "text", "source"
@@ -102,17 +100,13 @@ class Alignment:
             rows.append((system, len(topics), len(chosen), wanted, correct, unaligned, *scores))
         return rows
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """The table of links."""
-        import pandas as pd
-
         frame = pd.DataFrame(self.link_rows(), columns=list(LINK_COLUMNS))
         return frame.astype({"line": "Int64", "score": float, "coverage": float})
 
-    def evaluate(self) -> "pd.DataFrame":
+    def evaluate(self) -> pd.DataFrame:
         """Each system's precision, recall and F against the SCU marks of the given `.scu` files."""
-        import pandas as pd
-
         return pd.DataFrame(self.evaluation_rows(), columns=list(EVALUATION_COLUMNS))
 
 

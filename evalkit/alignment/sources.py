@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from evalkit.errors import InputError
+from evalkit.formats.files import PathLike
+from evalkit.formats.scu import Collection, SourceDocument, SourceSentence, find_scu_files, read_scu
+from evalkit.formats.sgml import Article
 from evalkit.readers.documents import find_document_sets, read_articles, unwrap
-from evalkit.readers.files import PathLike
-from evalkit.readers.scu import Collection, SourceDocument, SourceSentence, find_scu_files, read_scu
-from evalkit.readers.sgml import Article
 from evalkit.text.sentences import split_sentences
 
 Texts = str | Sequence[str] | Mapping[str, str]

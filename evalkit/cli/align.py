@@ -5,6 +5,9 @@ from pathlib import Path
 import click
 
 from evalkit.cli.common import FORMATS, choose_format, print_table
+lazy from evalkit.alignment.aligning import align
+lazy from evalkit.alignment.results import EVALUATION_COLUMNS, LINK_COLUMNS
+lazy from evalkit.tables import Table
 
 _TABLE_SUFFIXES = (".csv", ".json", ".md", ".tex", ".txt")
 
@@ -63,10 +66,6 @@ def command(
     With -o DIR, write a TOPIC.scu for each topic. Otherwise print a table with a row for each
     summary sentence and source.
     """
-    from evalkit.alignment.aligning import align
-    from evalkit.alignment.results import EVALUATION_COLUMNS, LINK_COLUMNS
-    from evalkit.report.tables import Table
-
     folder = None
     if output is not None and not (evaluate or form or output.lower().endswith(_TABLE_SUFFIXES)):
         folder = Path(output)

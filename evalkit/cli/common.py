@@ -3,17 +3,16 @@
 import io
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import IO, TYPE_CHECKING, Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import click
 
 from evalkit.errors import InputError, Notice
-
-if TYPE_CHECKING:
-    from evalkit.report.tables import Table
+lazy from evalkit.output import check_not_input, replacing
+lazy from evalkit.tables import Table, write_table
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -51,7 +50,15 @@ def split_list(_context: object, _option: object, value: str | None) -> list[str
     return None if value is None else [item.strip() for item in value.split(",") if item.strip()]
 
 
-def table_options(command: Command) -> Command:
+def add_options[Command: Callable[..., Any]](
+    options: Sequence[Callable[[Command], Command]], command: Command
+) -> Command:
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def table_options[Command: Callable[..., Any]](command: Command) -> Command:
     """Add `--format` (as `form`) and `-o` (as `output`)."""
     command = click.option(
         "-o", "--output", type=click.Path(dir_okay=False), help="Write to this file."
@@ -66,8 +73,6 @@ def table_options(command: Command) -> Command:
 
 def choose_format(form: str | None, output: str | None, inputs: Iterable[object]) -> str:
     """The format to print in. Call it before the work, since it refuses to overwrite an input."""
-    from evalkit.output import check_not_input
-
     if output is None:
         return form or "table"
     check_not_input(output, inputs)
@@ -83,8 +88,6 @@ def choose_format(form: str | None, output: str | None, inputs: Iterable[object]
 @contextmanager
 def opened(output: str | None) -> Iterator[IO[str]]:
     """Standard output, or a file that appears only once it is whole."""
-    from evalkit.output import replacing
-
     if output is None:
         if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
             sys.stdout.reconfigure(errors="backslashreplace")
@@ -94,10 +97,8 @@ def opened(output: str | None) -> Iterator[IO[str]]:
             yield file
 
 
-def print_table(table: "Table", form: str, output: str | None) -> None:
+def print_table(table: Table, form: str, output: str | None) -> None:
     """Print a table or save it. CSV has no place for notes, so they go to standard error."""
-    from evalkit.report.tables import write_table
-
     with opened(output) as out:
         write_table(table, form, out)
     if form == "csv":

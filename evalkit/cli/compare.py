@@ -6,6 +6,8 @@ import click
 
 from evalkit.cli.common import MACHINE_FORMATS, choose_format, print_table
 from evalkit.cli.study_options import study_options
+lazy from evalkit.report.studies import long_table, tests_table
+lazy from evalkit.study.comparisons import comparisons
 
 
 @click.command("compare")
@@ -20,9 +22,6 @@ def command(scores: str, form: str | None, output: str | None, **options: Any) -
     system less other, paired by topic, with a 95% interval and a permutation p-value that is
     corrected for the number of comparisons (Holm).
     """
-    from evalkit.report.studies import long_table, tests_table
-    from evalkit.study.comparisons import comparisons
-
     form = choose_format(form, output, [scores])
     results = comparisons(scores, **options)
     table = long_table(results) if form in MACHINE_FORMATS else tests_table(results, form)

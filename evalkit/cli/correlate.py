@@ -6,6 +6,12 @@ import click
 
 from evalkit.cli.common import MACHINE_FORMATS, choose_format, print_table, split_list
 from evalkit.cli.study_options import study_options
+lazy from evalkit.report.studies import correlation_grid, long_table, tests_table
+lazy from evalkit.study.correlations import correlations
+lazy from evalkit.study.metric_comparisons import contests, with_rival
+lazy from evalkit.study.pairing import line_up
+lazy from evalkit.study.plan import Plan
+lazy from evalkit.study.regression import regression
 
 
 @click.command("correlate")
@@ -67,13 +73,6 @@ def command(
     from `evalkit score --per-summary`. The system level correlates systems' means; the summary
     level correlates systems within each topic, and averages; the pooled level takes all summaries.
     """
-    from evalkit.report.studies import correlation_grid, long_table, tests_table
-    from evalkit.study.contests import contests, with_rival
-    from evalkit.study.correlations import correlations
-    from evalkit.study.pairing import line_up
-    from evalkit.study.plan import Plan
-    from evalkit.study.regression import regression
-
     if predict and versus is not None:
         raise click.UsageError("--predict and --versus print different tables: give one")
     if swap and versus is None:

@@ -9,6 +9,11 @@ from evalkit.cli.common import choose_format, print_table, split_list, table_opt
 from evalkit.cli.options import settings_options
 from evalkit.cli.summarizing import EPILOG, corpus_argument, max_sentences_option, seed_option
 from evalkit.errors import InputError
+lazy from evalkit.output import replacing
+lazy from evalkit.report.leaderboard import data_table
+lazy from evalkit.tables import write_table
+lazy from summarizers import crossval
+lazy from summarizers.corpora import corpus_inputs
 
 
 @click.command("crossval", epilog=EPILOG)
@@ -47,12 +52,6 @@ def command(
     The options from --metrics on are those of `evalkit score`, but --max-words also sets the
     budget, and --metrics defaults to rouge-su4.
     """
-    from evalkit.output import replacing
-    from evalkit.report.leaderboard import data_table
-    from evalkit.report.tables import write_table
-    from summarizers import crossval
-    from summarizers.corpora import corpus_inputs
-
     inputs = [*corpus_inputs(corpus), options["pyramids"]]
     form = choose_format(form, output, inputs)
     scores_form = "json" if choose_format(None, scores, inputs) == "json" else "csv"

@@ -9,7 +9,10 @@ from typing import Any
 import click
 
 from evalkit.cli.common import opened
-from evalkit.cli.options import settings_options, text_options
+from evalkit.cli.inputs import text_options
+from evalkit.cli.options import settings_options
+lazy from evalkit.explanations.summary import explain
+lazy from evalkit.scoring.metrics import DEFAULT_METRICS, metric_names
 
 
 @click.command("explain")
@@ -33,9 +36,6 @@ def command(
     """
     if not peers:
         raise click.UsageError("Missing option '--peers'.")
-
-    from evalkit.report.explaining.one import explain
-    from evalkit.scoring.metrics import DEFAULT_METRICS, metric_names
 
     if mark is not None:
         mark = metric_names([mark])[0]

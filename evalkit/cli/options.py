@@ -1,28 +1,8 @@
-"""The options that say what to score and how. Each is the keyword of its name in Python."""
-
-from collections.abc import Callable, Sequence
-from pathlib import Path
+"""The options that say how to score. Each is the keyword of its name in Python."""
 
 import click
 
-from evalkit.cli.common import Command
-
-_PATHS = click.Path(path_type=Path)
-
-_INPUT = [
-    click.option(
-        "--layout",
-        metavar="NAME[,NAME]",
-        help="duc, folders, single, lines or records, where the names leave a doubt. "
-        "Give two where the peers and the models differ.",
-    ),
-    *(
-        click.option(
-            f"--{field}-field", metavar="NAME[,NAME]", help=f"The records' field for the {field}."
-        )
-        for field in ("topic", "system", "text")
-    ),
-]
+from evalkit.cli.common import Command, add_options
 
 _SETTINGS = [
     click.option(
@@ -73,43 +53,6 @@ _SETTINGS = [
 ]
 
 
-def text_options(command: Command) -> Command:
-    """Add `--peers`, `--models`, `--pyramids` and how to read them. Absent paths are `()`."""
-    options = [
-        click.option(
-            "--peers",
-            type=_PATHS,
-            multiple=True,
-            help="The summaries to score: a folder or a file. May be repeated.",
-        ),
-        click.option(
-            "--models",
-            type=_PATHS,
-            multiple=True,
-            help="The human summaries, also called references. May be repeated.",
-        ),
-        click.option(
-            "--pyramids",
-            metavar="DIR|FILE|auto",
-            help="A folder of .pyr files, a file of tab-separated SCUs, or auto to build them from "
-            "the models. Adds autopan1, autopan2 and softpan.",
-        ),
-        *_INPUT,
-    ]
-    return _add(options, command)
-
-
-def reading_options(command: Command) -> Command:
-    """Add `--layout` and the names of the records' fields."""
-    return _add(_INPUT, command)
-
-
 def settings_options(command: Command) -> Command:
     """Add the options that can change a summary's score."""
-    return _add(_SETTINGS, command)
-
-
-def _add(options: Sequence[Callable[[Command], Command]], command: Command) -> Command:
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return add_options(_SETTINGS, command)

@@ -6,6 +6,12 @@ from typing import Any
 import click
 
 from evalkit.cli.common import Command, split_list
+lazy from evalkit.report.plots.charts import (
+    plot_correlations,
+    plot_differences,
+    plot_intervals,
+    plot_scatter,
+)
 
 _OPTIONS = {
     "human": click.option(
@@ -53,8 +59,6 @@ def command() -> None:
 @_takes("measure", "resamples", "seed")
 def intervals(**options: Any) -> None:
     """Each system's mean, with its 95% interval."""
-    from evalkit.report.plots.charts import plot_intervals
-
     plot_intervals(**options)
 
 
@@ -62,8 +66,6 @@ def intervals(**options: Any) -> None:
 @_takes("measure", "authors", "resamples", "seed")
 def differences(**options: Any) -> None:
     """Which pairs of systems differ significantly."""
-    from evalkit.report.plots.charts import plot_differences
-
     plot_differences(**options)
 
 
@@ -71,8 +73,6 @@ def differences(**options: Any) -> None:
 @_takes("human", "measure", "judgment", "authors")
 def scatter(**options: Any) -> None:
     """A measure against a judgment, with the regression line."""
-    from evalkit.report.plots.charts import plot_scatter
-
     plot_scatter(**options)
 
 
@@ -89,6 +89,4 @@ def scatter(**options: Any) -> None:
 @_takes("human", "judgment", "authors", "resamples", "seed")
 def correlations(**options: Any) -> None:
     """Each measure's correlation with a judgment."""
-    from evalkit.report.plots.charts import plot_correlations
-
     plot_correlations(**options)

@@ -6,8 +6,11 @@ from typing import Any
 import click
 
 from evalkit.cli.common import Command, choose_format, print_table, table_options
-from evalkit.cli.options import reading_options, text_options
+from evalkit.cli.inputs import reading_options, text_options
 from evalkit.errors import InputError, counted
+lazy from evalkit.scoring import pyramid_files
+lazy from evalkit.scoring.pyramid_files import build_pyramids, manual_rows
+lazy from evalkit.tables import Table
 
 
 def _writing_options(command: Command) -> Command:
@@ -48,9 +51,6 @@ def score(pans: tuple[Path, ...], means: bool, form: str | None, output: str | N
 
     manpan1 is the original score (like precision), and manpan2 the modified one (like recall).
     """
-    from evalkit.report.tables import Table
-    from evalkit.scoring.pyramid_files import manual_rows
-
     form = choose_format(form, output, pans)
     print_table(Table(*manual_rows(pans, means)), form, output)
 
@@ -70,8 +70,6 @@ def score(pans: tuple[Path, ...], means: bool, form: str | None, output: str | N
 @_writing_options
 def annotate(peers: tuple[Path, ...], models: tuple[Path, ...], **options: Any) -> None:
     """Write a .pan file for each peer, for a person to correct."""
-    from evalkit.scoring import pyramid_files
-
     if not peers or options["pyramids"] is None:
         raise InputError("give --peers and --pyramids")
     written = pyramid_files.annotate(peers=peers, models=models or None, **options)
@@ -90,8 +88,6 @@ def annotate(peers: tuple[Path, ...], models: tuple[Path, ...], **options: Any) 
 @_writing_options
 def build(**options: Any) -> None:
     """Write a .pyr file for each topic, from its models alone."""
-    from evalkit.scoring.pyramid_files import build_pyramids
-
     pyramids = build_pyramids(**options)
     scus = sum(len(pyramid.scus) for pyramid in pyramids.values())
     made = f"{counted(len(pyramids), 'pyramid')} of {counted(scus, 'SCU')}"

@@ -7,7 +7,9 @@ from typing import Any
 import click
 
 from evalkit.cli.common import split_list
-from evalkit.cli.options import settings_options, text_options
+from evalkit.cli.inputs import text_options
+from evalkit.cli.options import settings_options
+lazy from evalkit.report.page.writing import write_report
 
 
 class _Remembering(click.Command):
@@ -71,7 +73,5 @@ def command(
     settings. --human adds correlations. --peers with --models or --pyramids adds the texts, with
     their hits marked; without SCORES they are scored here.
     """
-    from evalkit.report.page.writing import write_report
-
     write_report(peers=peers or None, models=models or None, human=human or None, **options)
     click.echo(f"Wrote {options['output']}.", err=True)

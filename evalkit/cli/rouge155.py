@@ -4,6 +4,9 @@ import click
 
 from evalkit.cli.common import opened, reporting
 from evalkit.errors import InputError
+lazy from evalkit.compat.rouge155.flags import parse_flags
+lazy from evalkit.compat.rouge155.home import make_home
+lazy from evalkit.compat.rouge155.printing import output
 
 
 class _Getopt(click.Command):
@@ -69,17 +72,12 @@ def command(context: click.Context, arguments: list[str]) -> None:
 
 
 def _make_home(folders: list[str]) -> None:
-    from evalkit.compat.rouge155.home import make_home
-
     if len(folders) != 1:
         raise InputError("--make-home takes one folder and nothing else")
     click.echo(make_home(folders[0]))
 
 
 def _score(arguments: list[str]) -> None:
-    from evalkit.compat.rouge155.flags import parse_flags
-    from evalkit.compat.rouge155.printing import output
-
     with opened(None) as out:
         out.writelines(output(parse_flags(arguments)))
 

@@ -13,7 +13,10 @@ from evalkit.cli.common import (
     print_table,
     table_options,
 )
-from evalkit.cli.options import settings_options, text_options
+from evalkit.cli.inputs import text_options
+from evalkit.cli.options import settings_options
+lazy from evalkit.report.leaderboard import data_table, paper_table, terminal_text
+lazy from evalkit.scoring.batch import score
 
 
 @click.command("score")
@@ -48,9 +51,6 @@ def command(
     if not peers:
         raise click.UsageError("Missing option '--peers'.")
     form = choose_format(form, output, [*peers, *models, options["pyramids"]])
-
-    from evalkit.report.leaderboard import data_table, paper_table, terminal_text
-    from evalkit.scoring.batch import score
 
     scores = score(peers=peers, models=models or None, **options)
     if per_summary or form in MACHINE_FORMATS:

@@ -6,6 +6,8 @@ import click
 
 from evalkit.cli.summarizing import EPILOG, corpus_argument, max_sentences_option, seed_option
 from evalkit.errors import counted
+lazy from evalkit.tables import escape
+lazy from summarizers import summarize
 
 
 @click.command("summarize", epilog=EPILOG)
@@ -30,9 +32,6 @@ from evalkit.errors import counted
 @seed_option
 def command(corpus: str, output: str | None, **options: Any) -> None:
     """Summarise each topic of CORPUS, as peers that `evalkit score` reads."""
-    from evalkit.report.tables import escape
-    from summarizers import summarize
-
     summaries = summarize(corpus, output=output, **options)
     if output is not None:
         click.echo(

@@ -3,6 +3,7 @@
 import click
 
 from evalkit.cli.summarizing import EPILOG, corpus_argument, seed_option
+lazy from summarizers import train
 
 
 @click.command("train", epilog=EPILOG)
@@ -14,7 +15,5 @@ from evalkit.cli.summarizing import EPILOG, corpus_argument, seed_option
 @seed_option
 def command(corpus: str, system: str, output: str, seed: int) -> None:
     """Train a reference summariser on CORPUS, for `evalkit summarize --model`."""
-    from summarizers import train
-
     train(corpus, system, output=output, seed=seed)
     click.echo(f"Wrote the trained {system} to {output}.", err=True)

@@ -8,6 +8,7 @@ import numpy as np
 from evalkit.compat import scoring, tokenizers
 from evalkit.compat.scoring import Score
 from evalkit.errors import InputError, check_choice
+from evalkit.metrics import notices
 from evalkit.readers.memory import check_text
 from evalkit.rouge import single
 from evalkit.rouge.engine import count_tokens
@@ -16,7 +17,6 @@ from evalkit.rouge.matching import Overlap
 from evalkit.rouge.metrics import Metric
 from evalkit.rouge.pairs import pair_up
 from evalkit.rouge.pooling import Counts, combine
-from evalkit.scoring import doubts
 from evalkit.text.analysis import sentence_terms
 from evalkit.text.batch import from_terms
 from evalkit.text.sentences import sentence_per_line
@@ -69,8 +69,8 @@ class RougeScorer(scoring.BaseScorer):
         short = max(map(len, texts)) <= single.MOST_CHARACTERS
         if type(self._tokenizer) is tokenizers.DefaultTokenizer:
             analysis = self._tokenizer.analysis
-            if found := list(doubts.misread(texts, analysis)):
-                doubts.notify_doubts((d, "a target" if at else "a prediction") for d, at in found)
+            if found := list(notices.misread(texts, analysis)):
+                notices.notify_doubts((d, "a target" if at else "a prediction") for d, at in found)
             counts = _count(
                 [sentence_terms(text, analysis) for text in by_sentence], metrics, short
             )
@@ -123,7 +123,7 @@ def _count(
     """For each metric, the counts of the first text against each of the others."""
     peer, *models = texts
     if short:
-        by_model = [single.Model(model).count(peer, metrics) for model in models]
+        by_model = [single.ModelMasks(model).count(peer, metrics) for model in models]
         return list(zip(*by_model, strict=True))
     pairs = pair_up(np.array([len(models)]), np.array([1]))
     counts = count_tokens(from_terms([*models, peer]), pairs, metrics)

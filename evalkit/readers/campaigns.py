@@ -8,7 +8,7 @@ from pathlib import Path
 
 from evalkit.campaign import Campaign
 from evalkit.errors import InputError, check_choice
-from evalkit.readers import sources
+from evalkit.readers import sides
 from evalkit.readers.joining import join, models_alone
 from evalkit.readers.layouts import (
     FLAT,
@@ -21,7 +21,7 @@ from evalkit.readers.layouts import (
 )
 from evalkit.readers.listing import Listing, Side, from_rows, merged
 from evalkit.readers.memory import models_in_memory, peers_in_memory, text_list
-from evalkit.readers.sources import Source, open_source
+from evalkit.readers.sides import Location, open_source
 from evalkit.readers.summary_records import Fields
 
 
@@ -42,12 +42,12 @@ def read_campaign(
     asked = _two(layout, "layout")
     fields = _fields(topic_field, system_field, text_field)
     ours = _open("peers", peers)
-    if isinstance(ours, Source) and not asked[0] and (parts := separate_parts(ours)):
+    if isinstance(ours, Location) and not asked[0] and (parts := separate_parts(ours)):
         ours = merged(str(ours), (_read_alone(part, None, fields[0]) for part in parts))
     elif isinstance(ours, Listing) and len(ours.topics) == 1 and _is_prose(models):
         models = [models]
     theirs = None if models is None else _open("models", models)
-    if isinstance(ours, Source) and isinstance(theirs, Source):
+    if isinstance(ours, Location) and isinstance(theirs, Location):
         if fields[0].text != fields[1].text and _same_files(ours.files, theirs.files):
             fields = [replace(side, both_sides=True) for side in fields]
         if asked[0] != "lines":
@@ -66,7 +66,7 @@ def read_campaign(
             other = theirs or (_bare(topics) if topics else None)
             peer_layout = model_layout = flat_layout(ours, other)
     ours = _read(ours, peer_layout, (), fields[0])
-    if isinstance(theirs, Source):
+    if isinstance(theirs, Location):
         theirs = _read(theirs, model_layout, set(ours.topics), fields[1])
     campaign = join(ours, theirs)
     if theirs and not any(asked) and {ours.layout, theirs.layout} <= {"single", "folders"}:
@@ -91,7 +91,7 @@ def read_models(
     return models_alone(_read_alone(_open("models", models), _two(layout, "layout")[1], fields))
 
 
-def _read_alone(side: Source | Listing, asked: str | None, fields: Fields) -> Listing:
+def _read_alone(side: Location | Listing, asked: str | None, fields: Fields) -> Listing:
     found = _layout(side, asked)
     return _read(side, "single" if found == FLAT else found, (), fields)
 
@@ -127,7 +127,7 @@ def _is_prose(models: object) -> bool:
     )
 
 
-def _open(side: Side, given: object) -> Source | Listing:
+def _open(side: Side, given: object) -> Location | Listing:
     if isinstance(given, str | os.PathLike):
         if not os.fspath(given):
             raise InputError(f"the path of the {side} is empty: name a file or a folder")
@@ -137,10 +137,10 @@ def _open(side: Side, given: object) -> Source | Listing:
     return peers_in_memory(given) if side == "peers" else models_in_memory(given)
 
 
-def _layout(side: Source | Listing | None, asked: str | None) -> str:
+def _layout(side: Location | Listing | None, asked: str | None) -> str:
     if asked:
         check_choice("layout", asked, LAYOUTS)
-    return own_layout(side, asked) if isinstance(side, Source) else "memory"
+    return own_layout(side, asked) if isinstance(side, Location) else "memory"
 
 
 def _bare(topics: Collection[str]) -> Listing:
@@ -148,18 +148,18 @@ def _bare(topics: Collection[str]) -> Listing:
 
 
 def _read(
-    source: Source | Listing, layout: str, topics: Collection[str], fields: Fields
+    source: Location | Listing, layout: str, topics: Collection[str], fields: Fields
 ) -> Listing:
     if isinstance(source, Listing):
         return source
     if layout == "records":
-        return sources.read_summary_records(source, fields)
+        return sides.read_summary_records(source, fields)
     if layout == "lines":
-        return sources.read_summary_lines(source.flattened())
+        return sides.read_summary_lines(source.flattened())
     if layout in ("single", "folders"):
-        return (sources.read_single if layout == "single" else sources.read_folders)(source, topics)
+        return (sides.read_single if layout == "single" else sides.read_folders)(source, topics)
     return {
-        "duc": sources.read_duc,
-        "ducview": sources.read_ducview,
-        "bioasq": sources.read_bioasq,
+        "duc": sides.read_duc,
+        "ducview": sides.read_ducview,
+        "bioasq": sides.read_bioasq,
     }[layout](source)

@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 from evalkit.errors import InputError, some
+from evalkit.formats.files import PathLike, list_folder, read_text
+from evalkit.formats.sgml import Article, is_sgml, parse_articles, topic_id
 from evalkit.names import natural_key
 from evalkit.readers.filenames import is_about_the_folder
-from evalkit.readers.files import PathLike, list_folder, read_text
-from evalkit.readers.sgml import Article, is_sgml, parse_articles, topic_id
 
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*$")
 _FULL_LINE = 55  # characters: a shorter line ended because its writer ended it

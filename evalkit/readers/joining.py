@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+lazy from difflib import get_close_matches
 
 import numpy as np
 
 from evalkit.arrays import Ints, changes
-from evalkit.campaign import Campaign, Summaries
+from evalkit.campaign import Campaign, TopicTexts
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.names import natural_order
-from evalkit.readers.listing import Listing, Side, common_length, from_rows
+from evalkit.readers.listing import Listing, Side, common_length
 
 MOST_MODELS = 1_000  # of one topic
 MOST_CELLS = 50_000_000  # systems times topics
@@ -44,7 +45,7 @@ def join(peers: Listing, models: Listing | None) -> Campaign:
         )
     ours = _summaries(peers, _ranks(peers.topics, topics), "peers")
     if models is None:
-        return Campaign(topics, ours, _summaries(from_rows("", "", ()), np.zeros(0, int), "models"))
+        return Campaign(topics, ours)
     _check_filled(models)
     _check_order(peers, models)
     _check_order(models, peers)
@@ -99,7 +100,7 @@ def _ranks(names: Sequence[str], order: Sequence[str]) -> Ints:
     return np.array([rank.get(name, -1) for name in names], np.int64)
 
 
-def _summaries(listing: Listing, topic_ranks: Ints, side: Side) -> Summaries:
+def _summaries(listing: Listing, topic_ranks: Ints, side: Side) -> TopicTexts:
     # Of models that tie the first counts, so an order that the user gave is kept.
     keeps_order = side == "models" and listing.layout in ("memory", "records", "lines", "bioasq")
     names = natural_order(listing.names)
@@ -119,12 +120,10 @@ def _summaries(listing: Listing, topic_ranks: Ints, side: Side) -> Summaries:
         )
     if keeps_order:
         rows = np.argsort(topic, kind="stable")[len(topic) - len(rows) :]
-    return Summaries(names, name[rows], topic[rows], rows, listing.texts)
+    return TopicTexts(names, name[rows], topic[rows], rows, listing.texts)
 
 
 def _refuse_unmatched(missing: list[str], peers: Listing, models: Listing) -> None:
-    from difflib import get_close_matches
-
     candidates = models.topics[:20_000]
     shown = []
     for topic in missing[:3]:

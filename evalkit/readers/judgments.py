@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from evalkit.errors import InputError, counted, some
-from evalkit.readers.files import PathLike, list_folder, read_lines
-from evalkit.readers.records import read_records
-from evalkit.readers.score_tables import Rows, ScoreTable, score_table
+from evalkit.formats.files import PathLike, list_folder, read_lines
+from evalkit.formats.records import read_records
+from evalkit.scoring.gathering import Rows, ScoreTable, score_table
 
 _DUC_ROW = re.compile(r"\s*[Dd][0-9]{3,4}\S*\s+\S+\s+\S")
 _NIST_KEYS = {

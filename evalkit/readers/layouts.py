@@ -9,11 +9,11 @@ from pathlib import Path
 
 from evalkit.campaign import Campaign
 from evalkit.errors import InputError, counted, notify, some
-from evalkit.readers import bioasq, records
+from evalkit.formats import bioasq, records
+from evalkit.formats.files import read_lines
 from evalkit.readers.filenames import duc_name
-from evalkit.readers.files import read_lines
 from evalkit.readers.listing import Column, Listing, numbered_topics, unequal
-from evalkit.readers.sources import Source, column_lines, flat_files, open_source
+from evalkit.readers.sides import Location, column_lines, flat_files, open_source
 
 LAYOUTS = ("duc", "folders", "single", "lines", "records")
 FLAT = "flat"  # a folder of plain files, `single` or `lines`: only the other side can tell
@@ -24,7 +24,7 @@ _SPLIT = re.compile(r"(?<![a-z])(test|val|dev|train|out|pred|hyp|gen|summaries|r
 _RECORD = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 
 
-def own_layout(source: Source, asked: str | None) -> str:
+def own_layout(source: Location, asked: str | None) -> str:
     """The layout that one side has, as far as its own names tell."""
     names = source.names
     if asked:
@@ -56,7 +56,7 @@ def own_layout(source: Source, asked: str | None) -> str:
     return "lines" if kinds[0] == FLAT and not source.is_folder else kinds[0]
 
 
-def separate_parts(source: Source) -> list[Source]:
+def separate_parts(source: Location) -> list[Location]:
     """The parts of peers in several layouts, such as DUC's files beside a system's folder."""
     if not source.folders:
         return []
@@ -94,12 +94,12 @@ def _kind(name: str, ducview: str) -> str:
     return "duc" if duc_name(name) else FLAT
 
 
-def _is_bioasq(source: Source) -> bool:
+def _is_bioasq(source: Location) -> bool:
     first = source.files[0]
     return source.side == "models" and first.lower().endswith(".json") and bioasq.is_bioasq(first)
 
 
-def _check_fit(source: Source, layout: str) -> None:
+def _check_fit(source: Location, layout: str) -> None:
     """Say what a chosen layout passes over, and refuse it if that is everything."""
     if layout == "lines":
         source = source.flattened()
@@ -124,20 +124,20 @@ def _line_counts(files: Sequence[str]) -> tuple[int, str | None]:
     return max(column.filled for column in columns), unequal(columns, "lines")
 
 
-def _topics(side: Source | Listing, peer_topics: Collection[str]) -> Collection[str]:
+def _topics(side: Location | Listing, peer_topics: Collection[str]) -> Collection[str]:
     if isinstance(side, Listing):
         return dict.fromkeys(side.topics)
     return {topic: None for _, _, topic in flat_files(side.files, side.side, peer_topics)}
 
 
-def flat_layout(peers: Source | Listing, models: Source | Listing | None) -> str:
+def flat_layout(peers: Location | Listing, models: Location | Listing | None) -> str:
     """Whether flat folders hold a file for each topic (`single`) or each system (`lines`).
 
     A side that is a listing has been read already, so its topics are certain.
     """
     if models is None:
         return "single"
-    flat = [side for side in (peers, models) if isinstance(side, Source)]
+    flat = [side for side in (peers, models) if isinstance(side, Location)]
     known = next((side for side in (peers, models) if isinstance(side, Listing)), None)
     ours = _topics(peers, ())
     theirs = _topics(models, ours)
@@ -181,7 +181,7 @@ def _pair_up(ours: Collection[str], theirs: Collection[str]) -> bool:
     return len(ours) > 1 and varying(list(ours)) == varying(list(theirs))
 
 
-def _lines(flat: Sequence[Source]) -> str:
+def _lines(flat: Sequence[Location]) -> str:
     """`lines`, unless the models mix suffixes: `test.source` is as long as `test.target`."""
     for source in flat:
         suffixes = {name.rpartition(".")[2].lower(): name for name in source.names if "." in name}
@@ -191,7 +191,7 @@ def _lines(flat: Sequence[Source]) -> str:
     return "lines"
 
 
-def _two_kinds(source: Source, one: str, other: str) -> InputError:
+def _two_kinds(source: Location, one: str, other: str) -> InputError:
     return InputError(
         f"{source} holds files of two kinds, such as {one} and {other}: "
         f"move out what is not one of the {source.side}, or choose with --layout"
@@ -212,7 +212,7 @@ def check_not_lines(campaign: Campaign, where: str) -> None:
     )
 
 
-def as_folders(peers: Source, models: Source) -> tuple[Source, Source]:
+def as_folders(peers: Location, models: Location) -> tuple[Location, Location]:
     """Lists of files that are named alike on both sides stand for the folders that they are in."""
     parents = [{Path(path).parent for path in side.files} for side in (peers, models)]
     if peers.is_folder or models.is_folder or len(peers.files) < 2 or {*map(len, parents)} != {1}:

@@ -9,11 +9,11 @@ from pathlib import Path
 from lxml import etree
 
 from evalkit.errors import InputError, counted, notify, some
+from evalkit.formats.files import PathLike, list_folder, read_lines
+from evalkit.formats.xml import read_xml
 from evalkit.names import natural_key
 from evalkit.output import file_in
-from evalkit.readers.files import PathLike, list_folder, read_lines
 from evalkit.readers.memory import text_list
-from evalkit.readers.xml import read_xml
 from pyramid.ducview import parse_annotation, parse_pyramid, peer_text, seems_to_lack_a_header
 from pyramid.scus import Annotation, Pyramid, PyramidError, from_labels
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from evalkit.errors import InputError
+from evalkit.formats.records import JsonNumber, read_records
 from evalkit.readers.listing import Row, Side
 from evalkit.readers.memory import check_text, topic_models
-from evalkit.readers.records import JsonNumber, read_records
 
 _HINT = "; --topic-field, --system-field and --text-field name other fields"
 # A list of texts in a cell of a table, as JSON, Python or NumPy writes it.

@@ -5,12 +5,13 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+lazy from tabulate import SEPARATING_LINE, tabulate
 
 from evalkit.errors import counted
-from evalkit.report.ranks import Standing
-from evalkit.report.tables import Table, escape
 from evalkit.scoring.metrics import PYRAMID_METRICS, measures_of
+from evalkit.scoring.ranks import Standing
 from evalkit.scoring.scores import Scores
+from evalkit.tables import Table, escape
 
 FORMAT_VERSION = 1  # of the JSON form
 
@@ -97,8 +98,6 @@ def _joined(mean: str, interval: str, stacked: bool) -> str:
 
 
 def _block(scores: Scores, title: str, measures: Sequence[str], leader: str, width: int) -> str:
-    from tabulate import SEPARATING_LINE, tabulate
-
     standing = _standing(scores, leader)
     systems = [at for at in standing.order if not standing.is_author[at]]
     authors, counts = standing.order[len(systems) :], standing.topics.tolist()

@@ -1,7 +1,7 @@
 """`Scores` and explanations in a notebook: plain HTML, without scripts, for any theme."""
 
-from evalkit.report.explaining import marks
-from evalkit.report.explaining.explanation import Explanation
+from evalkit.explanations import marks
+from evalkit.explanations.explanation import Explanation
 from evalkit.report.markup import render
 from evalkit.report.standings import Resampling, how_averaged, leading_measure, standings_from
 from evalkit.scoring.metrics import measures_of

@@ -8,11 +8,11 @@ import numpy as np
 
 from evalkit.arrays import Floats, Ints
 from evalkit.errors import counted
-from evalkit.readers.score_tables import ScoreTable
-from evalkit.report.ranks import Standing
-from evalkit.scoring.intervals import mean_intervals
+from evalkit.scoring.gathering import ScoreTable
+from evalkit.scoring.ranks import Standing
 from evalkit.scoring.settings import Settings
 from evalkit.scoring.signature import parse_signature
+from evalkit.stats.means import mean_intervals
 from evalkit.study.comparisons import comparisons
 from evalkit.study.results import check_resampling
 from evalkit.study.tables import choose

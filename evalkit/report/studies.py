@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from evalkit.errors import counted
-from evalkit.report.tables import Latex, Table
 from evalkit.study.comparisons import Comparison
-from evalkit.study.contests import Contest
 from evalkit.study.correlations import Correlation
+from evalkit.study.metric_comparisons import Contest
 from evalkit.study.plan import UNITS
 from evalkit.study.results import Results, stars
+from evalkit.tables import Latex, Table
 
 _MARKS = "* p < 0.05, ** p < 0.01."
 

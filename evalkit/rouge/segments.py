@@ -21,7 +21,7 @@ class Segments:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __getitem__(self, chosen: Ints | Bools | slice) -> "Segments":
+    def __getitem__(self, chosen: Ints | Bools | slice) -> Segments:
         parts = (self.starts, self.lengths, self.text, self.topic)
         return Segments(self.positions, *(part[chosen] for part in parts))
 

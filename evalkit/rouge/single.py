@@ -48,7 +48,7 @@ def _clipped(occurrences: Iterable[int], free: int) -> int:
     return hits
 
 
-class Model:
+class ModelMasks:
     """A model, prepared once for any number of peers."""
 
     def __init__(self, sentences: Sentences) -> None:

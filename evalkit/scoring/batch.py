@@ -3,27 +3,26 @@
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 from evalkit.campaign import Campaign
-from evalkit.errors import notify, some
+from evalkit.errors import check_whole, notify, some
+from evalkit.formats.files import PathLike
+from evalkit.metrics.notices import notify_doubts
+from evalkit.parallel import on_cluster, spread
 from evalkit.progress import progress_bar
 from evalkit.readers.campaigns import read_campaign
-from evalkit.readers.files import PathLike
 from evalkit.scoring.chunks import plan_chunks, score_chunk
-from evalkit.scoring.doubts import notify_doubts
-from evalkit.scoring.parallel import on_cluster, spread
 from evalkit.scoring.scores import Scores
-from evalkit.scoring.settings import Options, Settings, check_whole
+from evalkit.scoring.settings import Options, Settings
 from evalkit.scoring.signature import resolve, signature_of
+lazy from evalkit.readers.pyramids import check_pyramids, pyramids_in_memory, read_pyramids
+lazy from pyramid.scus import Pyramid
 
-if TYPE_CHECKING:
-    from pyramid.scus import Pyramid
-
-TopicPyramid: TypeAlias = "PathLike | Pyramid | Iterable[str]"
-Pyramids: TypeAlias = "TopicPyramid | Iterable[TopicPyramid] | Mapping[str, TopicPyramid]"
+type TopicPyramid = "PathLike | Pyramid | Iterable[str]"
+type Pyramids = "TopicPyramid | Iterable[TopicPyramid] | Mapping[str, TopicPyramid]"
 TopicModels = str | Iterable[str] | Mapping[str, str]
 Peers = PathLike | Iterable[PathLike] | Mapping[Any, Iterable[str] | Mapping[Any, str]]
 Models = PathLike | Iterable[PathLike | TopicModels] | Mapping[Any, TopicModels]
@@ -33,7 +32,7 @@ def score(
     *,
     peers: Peers,
     models: Models | None = None,
-    pyramids: "Pyramids | None" = None,
+    pyramids: Pyramids | None = None,
     layout: str | None = None,
     topic_field: str | None = None,
     system_field: str | None = None,
@@ -83,12 +82,10 @@ def pyramids_kind(pyramids: object) -> str | None:
     return "auto" if isinstance(pyramids, str) and pyramids == "auto" else "given"
 
 
-def load_pyramids(pyramids: "Pyramids | None") -> "Mapping[str, Pyramid] | None":
+def load_pyramids(pyramids: Pyramids | None) -> Mapping[str, Pyramid] | None:
     """The pyramids by topic; None if there are none, or if they are to be built."""
     if pyramids_kind(pyramids) != "given":
         return None
-    from evalkit.readers.pyramids import pyramids_in_memory, read_pyramids
-
     if isinstance(pyramids, str | os.PathLike):
         return read_pyramids(pyramids)
     return pyramids_in_memory(pyramids, "pyramids")
@@ -97,13 +94,11 @@ def load_pyramids(pyramids: "Pyramids | None") -> "Mapping[str, Pyramid] | None"
 def score_campaign(
     campaign: Campaign,
     settings: Settings,
-    pyramids: "Mapping[str, Pyramid] | None" = None,
+    pyramids: Mapping[str, Pyramid] | None = None,
     jobs: int | None = None,
     progress: bool = False,
 ) -> Scores:
     if pyramids is not None:
-        from evalkit.readers.pyramids import check_pyramids
-
         check_pyramids(campaign.topics, pyramids)
     peers, plan = campaign.peers, plan_chunks(campaign)
     shape = len(peers.names), len(campaign.topics)
@@ -137,6 +132,6 @@ def score_campaign(
 
 
 def _for_topics(
-    pyramids: "Mapping[str, Pyramid] | None", topics: Iterable[str]
-) -> "Mapping[str, Pyramid] | None":
+    pyramids: Mapping[str, Pyramid] | None, topics: Iterable[str]
+) -> Mapping[str, Pyramid] | None:
     return pyramids and {name: pyramids[name] for name in topics if name in pyramids}

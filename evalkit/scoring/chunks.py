@@ -3,24 +3,22 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from evalkit.arrays import Bools, Floats, Ints, changes, offsets, portions
 from evalkit.campaign import Campaign, same_text
 from evalkit.errors import InputError
+from evalkit.metrics import notices
 from evalkit.rouge.engine import count
 from evalkit.rouge.limits import MOST_CHARACTERS, TextError
 from evalkit.rouge.metrics import Metric
 from evalkit.rouge.pairs import Pairs, pair_up
 from evalkit.rouge.pooling import Counts, combine
-from evalkit.scoring import doubts
 from evalkit.scoring.metrics import measures_of, rouge_metrics
 from evalkit.scoring.settings import Settings
-
-if TYPE_CHECKING:
-    from pyramid.scus import Pyramid
+lazy from evalkit.scoring.pyramid_metrics import pyramid_authors, pyramid_scores
+lazy from pyramid.scus import Pyramid
 
 _CHUNK = 1 << 21  # characters: enough to spread NumPy's overhead, in about 60 MB
 _MOST_IN_MODELS = 10 * MOST_CHARACTERS  # of one topic
@@ -61,7 +59,7 @@ def plan_chunks(campaign: Campaign) -> list[slice]:
 
 
 def score_chunk(
-    chunk: Campaign, settings: Settings, pyramids: "Mapping[str, Pyramid] | None"
+    chunk: Campaign, settings: Settings, pyramids: Mapping[str, Pyramid] | None
 ) -> Scored:
     pairs = pair_up(*(side.counts(len(chunk.topics)) for side in (chunk.models, chunk.peers)))
     # A text's row among the models, or among the peers.
@@ -84,7 +82,7 @@ def score_chunk(
         except TextError as error:
             raise InputError(f"{name(error.text)} {error.problem}") from None
         wordless = lengths == 0
-        wordless[wordless] = [doubts.is_wordless(texts[at]) for at in np.flatnonzero(wordless)]
+        wordless[wordless] = [notices.is_wordless(texts[at]) for at in np.flatnonzero(wordless)]
         _check_models(chunk, pairs, wordless)
         used = np.flatnonzero(~own & ~wordless[pairs.model])
         models = np.bincount(row[pairs.peer[used]], minlength=len(chunk.peers))
@@ -92,13 +90,11 @@ def score_chunk(
             scores = _combine(counted, used, models, is_author, metric, settings)
             values.update(zip(measures_of(metric.name), scores, strict=True))
         for at in np.flatnonzero(wordless).tolist():
-            found.append((doubts.WORDLESS_MODEL if pairs.is_model[at] else doubts.EMPTY_PEER, at))
-        found += [(doubts.ONLY_ITSELF, at) for at in np.flatnonzero(~pairs.is_model)[models == 0]]
+            found.append((notices.WORDLESS_MODEL if pairs.is_model[at] else notices.EMPTY_PEER, at))
+        found += [(notices.ONLY_ITSELF, at) for at in np.flatnonzero(~pairs.is_model)[models == 0]]
         if metrics[0].kind != "be":
-            found += doubts.misread(texts, settings.analysis)
+            found += notices.misread(texts, settings.analysis)
     if names := settings.pyramid_metrics:
-        from evalkit.scoring.pyramid_metrics import pyramid_authors, pyramid_scores
-
         topics = list(chunk.by_topic())
         scores = pyramid_scores(topics, pyramids, settings, names)
         if pyramids:
@@ -121,7 +117,7 @@ def _own_models(chunk: Campaign, pairs: Pairs, row: Ints, texts: list[str]) -> B
 def _check_models(chunk: Campaign, pairs: Pairs, wordless: Bools) -> None:
     usable = np.bincount(pairs.topic[pairs.is_model & ~wordless], minlength=len(chunk.topics))
     if not usable.all():
-        raise InputError(doubts.no_usable_model(f"topic {chunk.topics[int(usable.argmin())]}"))
+        raise InputError(notices.no_usable_model(f"topic {chunk.topics[int(usable.argmin())]}"))
 
 
 def _combine(

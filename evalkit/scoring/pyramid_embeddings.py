@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+lazy from huggingface_hub import hf_hub_download
 
 from evalkit.errors import InputError, notify
 from pyramid.meaning import Pieces, salience
@@ -109,8 +110,6 @@ def _find(name: str) -> tuple[Path, Path]:
                 f"{name} is not a model: it needs tokenizer.json and {' or '.join(_GRAPHS)}"
             )
         return graphs[0], folder / "tokenizer.json"
-    from huggingface_hub import hf_hub_download
-
     try:
         return Path(hf_hub_download(name, _GRAPHS[0])), Path(
             hf_hub_download(name, "tokenizer.json")

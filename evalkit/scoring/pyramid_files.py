@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, fields, replace
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from evalkit.errors import InputError, check_choice, counted, notify, some
+from evalkit.formats.files import PathLike, read_bytes
 from evalkit.output import check_not_input, replacing
 from evalkit.progress import progress_bar
 from evalkit.readers.campaigns import read_campaign, read_models
-from evalkit.readers.files import PathLike, read_bytes
 from evalkit.readers.pyramids import blaming, check_pyramids, pan_path, pyr_path, read_annotations
 from evalkit.scoring.batch import Pyramids, load_pyramids
 from evalkit.scoring.pyramid_matches import METHODS, match_topic
@@ -21,9 +22,6 @@ from evalkit.scoring.signature import resolve
 from pyramid.ducview import annotation_xml, pyramid_xml
 from pyramid.manual import ManualScore, manual_score
 from pyramid.scus import Pyramid
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 COLUMNS = ("system", "topic", "annotator", *(field.name for field in fields(ManualScore)))
 MEAN_COLUMNS = ("system", "topics", "manpan1", "manpan2")
@@ -65,10 +63,8 @@ def _mean(topics: Iterable[list[ManualScore]], name: str) -> float:
 
 def manual_scores(
     annotations: PathLike | Iterable[PathLike], *, means: bool = False
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """The manual scores of `.pan` files, or folders of them: a row for each, or for each system."""
-    import pandas as pd
-
     columns, rows = manual_rows(annotations, means)
     return pd.DataFrame(rows, columns=list(columns))
 
@@ -105,7 +101,7 @@ def build_pyramids(
 def annotate(
     *,
     peers: object,
-    pyramids: "Pyramids",
+    pyramids: Pyramids,
     output: PathLike,
     models: object | None = None,
     method: str = "autopan",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from evalkit.campaign import Topic
 from evalkit.errors import InputError, check_choice
-from evalkit.readers.files import PathLike
+from evalkit.formats.files import PathLike
 from evalkit.readers.memory import check_text, topic_models
 from evalkit.readers.pyramids import blaming, pyramids_in_memory, read_pyramids
 from evalkit.scoring.batch import TopicModels, TopicPyramid, pyramids_kind
@@ -92,8 +92,8 @@ def match_topic(
 def match_scus(
     *,
     peer: str,
-    pyramid: "TopicPyramid | None" = None,
-    models: "TopicModels | None" = None,
+    pyramid: TopicPyramid | None = None,
+    models: TopicModels | None = None,
     system: str = "",
     threshold: float | None = None,
     embeddings: PathLike | None = None,

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import pandas as pd
 
 from evalkit.arrays import Bools, Floats
-from evalkit.scoring.intervals import mean_intervals
 from evalkit.scoring.settings import Settings
-
-if TYPE_CHECKING:
-    import pandas as pd
+from evalkit.stats.means import mean_intervals
+lazy from evalkit.report.notebook import scores_html
 
 _ROWS_AT_ONCE = 1 << 12
 
@@ -56,21 +54,15 @@ class Scores:
         return f"<Scores: {self.description}; {', '.join(self.settings.metrics)}>"
 
     def _repr_html_(self) -> str:
-        from evalkit.report.notebook import scores_html
-
         return scores_html(self)
 
-    def means(self) -> "pd.DataFrame":
+    def means(self) -> pd.DataFrame:
         """A row for each system: its mean of each measure, with the ends of the 95% interval."""
-        import pandas as pd
-
         columns, rows = self.mean_rows()
         return pd.DataFrame(rows, columns=columns)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """A row for each summary."""
-        import pandas as pd
-
         system, topic = np.nonzero(self.has_summary)
         columns = {
             "system": np.array(self.systems, object)[system],

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, TypedDict
 
-from evalkit.errors import InputError, check_choice
+from evalkit.errors import InputError, check_choice, check_whole
 from evalkit.rouge.pooling import MULTI_MODEL
 from evalkit.scoring.metrics import (
     DEFAULT_METRICS,
@@ -101,13 +101,6 @@ class Settings:
     @property
     def measures(self) -> tuple[str, ...]:
         return tuple(measure for name in self.metrics for measure in measures_of(name))
-
-
-def check_whole(name: str, value: object, least: int, most: int) -> None:
-    if isinstance(value, bool) or not (isinstance(value, Integral) and least <= int(value) <= most):
-        raise InputError(
-            f"{name.replace('_', '-')} is {value!r}: give a whole number from {least} to {most:,}"
-        )
 
 
 def settings_from(given: dict[str, Any], pyramids: str | None, has_models: bool) -> Settings:

@@ -11,6 +11,7 @@ from evalkit.scoring.metrics import metric_names
 from evalkit.scoring.settings import Options, Settings, settings_from
 from evalkit.text.sentences import SPLITTER
 from evalkit.version import __version__
+lazy from evalkit.scoring.pyramid_metrics import pyramid_signature
 
 
 def _limit(text: str) -> int | None:
@@ -48,8 +49,6 @@ def _versions(settings: Settings) -> dict[str, str]:
     """What can change a score but cannot be set."""
     versions = {"splitter": SPLITTER, "unicode": unicodedata.unidata_version}
     if settings.pyramids:
-        from evalkit.scoring.pyramid_metrics import pyramid_signature
-
         versions["matcher"] = pyramid_signature(settings, settings.pyramid_metrics)
     return versions | {"evalkit": __version__}
 

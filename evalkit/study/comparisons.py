@@ -1,17 +1,17 @@
 """Which systems really differ."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from pandas import DataFrame
 
 from evalkit.arrays import Ints
 from evalkit.errors import InputError, counted, some
+from evalkit.names import Names
+from evalkit.stats.differences import paired_differences
+from evalkit.stats.significance import holm
 from evalkit.study.results import Results, check_resampling, gathered
-from evalkit.study.stats.differences import paired_differences
-from evalkit.study.stats.significance import holm
 from evalkit.study.tables import (
-    Names,
     Source,
     authors_note,
     choose_one,
@@ -19,9 +19,6 @@ from evalkit.study.tables import (
     load_scores,
     only_systems,
 )
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 MOST_PAIRS = 500_000
 
@@ -51,7 +48,7 @@ def compare(
     authors: bool = False,
     resamples: int = 1000,
     seed: int = 0,
-) -> "DataFrame":
+) -> DataFrame:
     """Test the differences on a measure between all pairs of systems, or each and `baseline`.
 
     `scores` is `Scores`, a DataFrame with a row for each summary, or a path. The result has the

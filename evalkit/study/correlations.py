@@ -3,20 +3,19 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+lazy from pandas import DataFrame
+
+from evalkit.names import Names
 from evalkit.progress import progress_bar
+from evalkit.stats.arrays import Floats
+from evalkit.stats.bootstrap import correlation_interval
+from evalkit.stats.levels import METHODS, Coefficient, correlation
+from evalkit.stats.significance import correlation_p
 from evalkit.study.pairing import Study, line_up
 from evalkit.study.plan import UNITS, Plan, points, sample_size, why_undefined
 from evalkit.study.results import Results, about_pairs
-from evalkit.study.stats.arrays import Floats
-from evalkit.study.stats.bootstrap import correlation_interval
-from evalkit.study.stats.levels import METHODS, Coefficient, correlation
-from evalkit.study.stats.significance import correlation_p
-from evalkit.study.tables import Names, Source
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from evalkit.study.tables import Source
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Correlation:
 
 def correlate(
     scores: Source,
-    human: "Source | Sequence[Source]",
+    human: Source | Sequence[Source],
     *,
     levels: Names | None = None,
     methods: Names = METHODS,
@@ -49,7 +48,7 @@ def correlate(
     constant_topics: str = "skip",
     resamples: int = 1000,
     seed: int = 0,
-) -> "DataFrame":
+) -> DataFrame:
     """Correlate each metric in `scores` with each judgment in `human`.
 
     Both are `Scores`, DataFrames with the CSV's columns, or paths; `human` may be a list of them.

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from evalkit.errors import InputError, counted, notify, some
+from evalkit.names import Names
 from evalkit.readers.listing import numbered_topics
-from evalkit.readers.score_tables import ScoreTable
-from evalkit.study.stats.arrays import Floats, divide, mean, shared, tie_noise
+from evalkit.scoring.gathering import ScoreTable
+from evalkit.stats.arrays import Floats, divide, mean, shared, tie_noise
 from evalkit.study.tables import (
-    Names,
     Source,
     authors_note,
     choose,
@@ -50,7 +50,7 @@ class Study:
 
 def line_up(
     scores: Source,
-    human: "Source | Sequence[Source]",
+    human: Source | Sequence[Source],
     *,
     metrics: Names | None = None,
     judgments: Names | None = None,

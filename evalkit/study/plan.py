@@ -7,11 +7,11 @@ import numpy as np
 
 from evalkit.arrays import Bools
 from evalkit.errors import InputError, check_choice, counted
+from evalkit.names import Names, listed
+from evalkit.stats.arrays import Floats, system_means, varies
+from evalkit.stats.levels import LEVELS, METHODS, Coefficient
 from evalkit.study.pairing import Study
 from evalkit.study.results import check_resampling
-from evalkit.study.stats.arrays import Floats, system_means, varies
-from evalkit.study.stats.levels import LEVELS, METHODS, Coefficient
-from evalkit.study.tables import Names, listed
 
 CONSTANT_TOPICS = ("skip", "zero")
 UNITS = {

@@ -3,21 +3,19 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from pandas import DataFrame
 
 from evalkit.errors import InputError, counted
+from evalkit.names import Names
+from evalkit.stats.arrays import Floats, mean, system_means, varies
+from evalkit.stats.levels import Coefficient, correlation
+from evalkit.stats.line import Line, fit_line
 from evalkit.study.pairing import Study, line_up
 from evalkit.study.results import Results, gathered
-from evalkit.study.stats.arrays import Floats, mean, system_means, varies
-from evalkit.study.stats.levels import Coefficient, correlation
-from evalkit.study.stats.line import Line, fit_line
-from evalkit.study.tables import Names, Source, choose_one
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from evalkit.study.tables import Source, choose_one
 
 
 @dataclass(frozen=True)
@@ -57,14 +55,14 @@ class Regression:
         """The judgment of a new system with this mean score, and its 95% interval's two ends."""
         return self.line.predict(score)
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row for each system: metric, judgment, score, judged, predicted, low and high."""
         return self.predictions.to_frame()
 
 
 def regress(
     scores: Source,
-    human: "Source | Sequence[Source]",
+    human: Source | Sequence[Source],
     *,
     metric: str | None = None,
     judgment: str | None = None,

@@ -4,12 +4,11 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, TypeVar
+
+lazy from pandas import DataFrame
 
 from evalkit.errors import InputError, notify, some
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 Row = TypeVar("Row")
 
@@ -17,7 +16,7 @@ MOST_RESAMPLES = 1_000_000
 
 
 @dataclass(frozen=True)
-class Results(Generic[Row]):
+class Results[Row]:
     """Rows are dataclasses, whose fields before `reason` are the columns of the CSV.
 
     `method` says how the figures were made; `caveats` say what was left out or is undefined.
@@ -42,10 +41,8 @@ class Results(Generic[Row]):
         columns = self.columns
         return [[getattr(row, column) for column in columns] for row in self.rows]
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """The CSV's columns, with the notes and signature in `attrs`. Caveats become notices."""
-        from pandas import DataFrame
-
         for caveat in self.caveats:
             notify(caveat)
         frame = DataFrame(self.cells(), columns=self.columns)

@@ -1,24 +1,21 @@
 """Whatever holds scores, as a `ScoreTable`; and the choice of its columns and systems."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
+lazy from pandas import DataFrame
 
 from evalkit.arrays import Bools
 from evalkit.errors import InputError, some
+from evalkit.names import Names, listed
 from evalkit.readers.judgments import read_score_tables
-from evalkit.readers.score_tables import Rows, ScoreTable, score_table
+from evalkit.scoring.gathering import Rows, ScoreTable, score_table
+lazy from evalkit.scoring.scores import Scores
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-    from evalkit.scoring.scores import Scores
-
-Source: TypeAlias = "Scores | DataFrame | ScoreTable | str | os.PathLike[str]"
-Names: TypeAlias = str | Iterable[str]
+type Source = "Scores | DataFrame | ScoreTable | str | os.PathLike[str]"
 
 
 def load_scores(source: Source) -> ScoreTable:
@@ -29,7 +26,7 @@ def load_scores(source: Source) -> ScoreTable:
     return table
 
 
-def load_judgments(sources: "Source | Sequence[Source]") -> list[ScoreTable]:
+def load_judgments(sources: Source | Sequence[Source]) -> list[ScoreTable]:
     """One or more tables of human judgments."""
     listed: Sequence[Any] = sources if isinstance(sources, list | tuple) else [sources]
     if not listed:
@@ -42,10 +39,6 @@ def _load(source: Source, judgments: bool) -> list[ScoreTable]:
         return [source]
     if isinstance(source, str | os.PathLike):
         return read_score_tables(source, judgments)
-    from pandas import DataFrame
-
-    from evalkit.scoring.scores import Scores
-
     name = "the table of judgments" if judgments else "the table of scores"
     if isinstance(source, DataFrame):
         return [score_table(_frame_rows(source, name), judgments)]
@@ -57,7 +50,7 @@ def _load(source: Source, judgments: bool) -> list[ScoreTable]:
     return [ScoreTable(name, systems, topics, columns, source.is_author, {}, source.signature)]
 
 
-def _frame_rows(frame: "DataFrame", name: str) -> Rows:
+def _frame_rows(frame: DataFrame, name: str) -> Rows:
     keys = ("system", "topic", "is_author")
     indexed = [n for n in frame.index.names if str(n).lower() in keys and n not in frame.columns]
     columns: dict[str, list[Any]] = {}
@@ -73,13 +66,6 @@ def _frame_rows(frame: "DataFrame", name: str) -> Rows:
         raise InputError(f"{name} has no column system among {some(columns, 8)}: add it")
     places = [f"row {row}" for row in range(len(frame))]
     return Rows(name, columns, places, signature=frame.attrs.get("signature"))
-
-
-def listed(names: Names) -> list[str]:
-    """Names without repeats. A string is a comma-separated list, as in a command."""
-    several = isinstance(names, Iterable) and not isinstance(names, str)
-    items = map(str, names) if several else map(str.strip, str(names).split(","))
-    return [name for name in dict.fromkeys(items) if name]
 
 
 def choose(what: str, wanted: Names | None, known: Collection[str]) -> list[str]:

@@ -45,7 +45,7 @@ class Tokens:
         """The text of each sentence."""
         return self.text_starts.searchsorted(self.sentence_starts[:-1], "right") - 1
 
-    def part(self, start: int, stop: int) -> "Tokens":
+    def part(self, start: int, stop: int) -> Tokens:
         """Some of the texts, with the same ids."""
         low, high = self.text_starts[start], self.text_starts[stop]
         breaks = self.sentence_starts

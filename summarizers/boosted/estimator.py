@@ -77,7 +77,9 @@ class Boosted(Summarizer):
         return split_by_topic(np.sqrt(squares.clip(0.01, 1)), topics)
 
     def _choose(self, topics: Corpus) -> list[list[Sentence]]:
-        return [*map(self._summary, topics, profiles(topics), self._precisions(topics))]
+        return [
+            *map(self._summary, topics, profiles(topics), self._precisions(topics), strict=False)
+        ]
 
     def _summary(self, topic: Topic, profile: Profile, precisions: Floats) -> list[Sentence]:
         units = profile.units

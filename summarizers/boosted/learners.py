@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+lazy from sklearn.ensemble import GradientBoostingRegressor
+lazy from sklearn.linear_model import LogisticRegression, Ridge
+lazy from sklearn.preprocessing import StandardScaler
 
 from evalkit.arrays import Floats, Ints
 from summarizers.stages import stage
@@ -72,8 +75,6 @@ def trees_of(fitted: Any) -> Trees:
 
 def fit_trees(features: Floats, targets: Floats, seed: int) -> Trees:
     """Many small trees on random parts of the data: a few hundred topics bear no more."""
-    from sklearn.ensemble import GradientBoostingRegressor
-
     boosting = GradientBoostingRegressor(
         n_estimators=300,
         learning_rate=0.025,
@@ -93,9 +94,6 @@ def fit_trees(features: Floats, targets: Floats, seed: int) -> Trees:
 
 def fit_ridge(features: Floats, targets: Floats, penalty: float) -> Linear:
     """Ridge regression, with the penalty on standardised features."""
-    from sklearn.linear_model import Ridge
-    from sklearn.preprocessing import StandardScaler
-
     scaler = StandardScaler().fit(features)
     ridge = Ridge(penalty).fit(scaler.transform(features), targets)
     weights = ridge.coef_ / scaler.scale_
@@ -104,8 +102,6 @@ def fit_ridge(features: Floats, targets: Floats, penalty: float) -> Linear:
 
 def fit_logistic(features: Floats, shares: Floats) -> Linear:
     """Logistic regression on shares from 0 to 1. It predicts log-odds."""
-    from sklearn.linear_model import LogisticRegression
-
     # Each row counts as a positive by its share, and as a negative by the rest.
     weights = np.concatenate([1 - shares, shares])
     rows = np.flatnonzero(weights)

@@ -5,13 +5,13 @@ import re
 from pathlib import Path
 
 from evalkit.errors import InputError, notify, some
+from evalkit.formats.files import PathLike, list_folder
+from evalkit.formats.newswire import story
+from evalkit.formats.sgml import Article, read_topics, topic_id
 from evalkit.names import natural_key
 from evalkit.readers.campaigns import read_models
 from evalkit.readers.documents import find_document_sets, read_articles
-from evalkit.readers.files import PathLike, list_folder
-from evalkit.readers.newswire import story
 from evalkit.readers.pyramids import pan_name
-from evalkit.readers.sgml import Article, read_topics, topic_id
 from summarizers.corpus import Budget, Document, Topic
 
 MAIN_BUDGET = Budget(250, "words")

@@ -36,7 +36,7 @@ class Cover(Summarizer):
         self.repeat = repeat
 
     def _choose(self, topics: Corpus) -> list[list[Sentence]]:
-        return list(map(self._summary, topics, indexes(topics)))
+        return list(map(self._summary, topics, indexes(topics), strict=False))
 
     def _summary(self, topic: Topic, index: Index) -> list[Sentence]:
         held, weights = self._bigrams(index)

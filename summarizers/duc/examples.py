@@ -8,7 +8,7 @@ import numpy as np
 from evalkit.alignment.links import Link, Summary, annotated_summaries, link
 from evalkit.alignment.matching import THRESHOLD
 from evalkit.arrays import Bools
-from evalkit.readers.scu import Collection, SourceDocument, SourceSentence
+from evalkit.formats.scu import Collection, SourceDocument, SourceSentence
 from summarizers.corpus import Corpus, Topic
 from summarizers.memo import once_per_topic
 from summarizers.stages import tracked

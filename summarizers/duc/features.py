@@ -14,7 +14,7 @@ from summarizers.stages import tracked
 @once_per_topic
 def features(topics: Corpus) -> list[Floats]:
     """For each topic, a row for each sentence."""
-    return list(map(_features, tracked(topics, "topics"), indexes(topics)))
+    return list(map(_features, tracked(topics, "topics"), indexes(topics), strict=False))
 
 
 def _features(topic: Topic, index: Index) -> Floats:

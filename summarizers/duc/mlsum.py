@@ -5,6 +5,7 @@ from functools import partial
 from typing import Self
 
 import numpy as np
+lazy from sklearn.svm import SVC
 
 from evalkit.arrays import Bools, Floats
 from evalkit.errors import InputError, check_choice
@@ -50,8 +51,6 @@ class MlSum(Summarizer):
         self.seed = seed
 
     def fit(self, topics: Corpus, y: None = None) -> Self:
-        from sklearn.svm import SVC
-
         check_choice("source of positives", self.positives, ["peers", "models"])
         check_choice("source of seed negatives", self.negatives, ["pyramid", "auto"])
         check_choice("kernel", self.kernel, ["rbf", "poly"])

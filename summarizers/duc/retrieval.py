@@ -45,7 +45,7 @@ class LexSum(Summarizer):
     """The candidates by relevance, each after its predecessor if that is a candidate too."""
 
     def _choose(self, topics: Corpus) -> list[list[Sentence]]:
-        return list(map(self._summary, topics, indexes(topics)))
+        return list(map(self._summary, topics, indexes(topics), strict=False))
 
     def _summary(self, topic: Topic, index: Index) -> list[Sentence]:
         ranked = retrieve(index)[0].tolist()
@@ -86,7 +86,7 @@ class SemSum(Summarizer):
         self.drop = drop
 
     def _choose(self, topics: Corpus) -> list[list[Sentence]]:
-        return list(map(self._summary, topics, indexes(topics)))
+        return list(map(self._summary, topics, indexes(topics), strict=False))
 
     def _summary(self, topic: Topic, index: Index) -> list[Sentence]:
         update = bool(topic.series or topic.earlier)

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from sklearn.svm import SVC, SVR
 
 from evalkit.errors import InputError, check_choice, notify
 from summarizers.corpus import Corpus, Sentence
@@ -12,6 +13,7 @@ from summarizers.selection import best_first, select, split_by_topic
 from summarizers.summarizer import Summarizer
 from summarizers.svm import KernelMachine, fit_svm
 from summarizers.targets import sentence_targets, training_topics
+lazy from summarizers.kaur.marcu import core_extracts
 
 _DRAWS = 1000  # from each bin or class
 _BINS = 10
@@ -58,8 +60,6 @@ class SvrSummarizer(_SvmRanker):
         self.seed = seed
 
     def fit(self, topics: Corpus, y: None = None) -> Self:
-        from sklearn.svm import SVR
-
         topics, svm = training_topics(topics), SVR()
         targets = np.concatenate(sentence_targets(topics))
         if np.ptp(targets) <= 2 * svm.epsilon:
@@ -85,8 +85,6 @@ class SvcSummarizer(_SvmRanker):
         self.seed = seed
 
     def fit(self, topics: Corpus, y: None = None) -> Self:
-        from sklearn.svm import SVC
-
         topics = training_topics(topics)
         classes = label_sentences(topics, self.labelling)
         rows = np.flatnonzero(classes != _LEFT_OUT)
@@ -106,8 +104,6 @@ def label_sentences(topics: Corpus, labelling: str) -> NDArray[np.int64]:
     """The class of every sentence of the topics: 1, 0, or -1 for one that is left out."""
     check_choice("labelling", labelling, _RULES)
     if labelling == "marcu":
-        from summarizers.kaur.marcu import core_extracts  # NLTK is slow to load
-
         return np.concatenate(core_extracts(topics)).astype(np.int64)
     by_topic = sentence_targets(topics)
     if labelling == "top3":

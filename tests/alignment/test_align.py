@@ -7,7 +7,7 @@ from benchmarks.quality.alignment import agreement, ottawa, pairs
 from evalkit.alignment.aligning import align
 from evalkit.alignment.links import Summary, link
 from evalkit.errors import InputError, Notice
-from evalkit.readers.scu import Collection, ScuMark, SourceDocument, SourceSentence, read_scu
+from evalkit.formats.scu import Collection, ScuMark, SourceDocument, SourceSentence, read_scu
 from pyramid.scus import Annotation, Contributor, from_labels
 
 OWLS, MICE = "Barn owls hunt voles at night.", "Field mice hide under hedges by day."

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import evalkit
+from evalkit.formats.records import read_records
 from evalkit.output import file_in, replacing
-from evalkit.readers.records import read_records
 
 COMMAND = [sys.executable, "-m", "evalkit"]
 NAMES = ["=1+1", "<b>x</b>", "a_b&c", "a|b", "'=x", "1e3"]

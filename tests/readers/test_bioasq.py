@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evalkit.errors import InputError
-from evalkit.readers.bioasq import ideal_answers, is_bioasq, read_questions
+from evalkit.formats.bioasq import ideal_answers, is_bioasq, read_questions
 
 
 def write(path, *questions, encoding="utf-8"):

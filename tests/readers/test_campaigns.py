@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evalkit import InputError, Notice, texts
-from evalkit.readers import files
+from evalkit.formats import files
+from evalkit.formats.records import read_records
 from evalkit.readers.campaigns import read_campaign
-from evalkit.readers.records import read_records
 
 
 @pytest.fixture

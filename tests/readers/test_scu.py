@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from evalkit.errors import InputError
-from evalkit.readers.scu import (
+from evalkit.formats.scu import (
     Collection,
     ScuMark,
     SourceDocument,

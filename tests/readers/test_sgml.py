@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evalkit.errors import InputError
+from evalkit.formats.newswire import story
+from evalkit.formats.sgml import Article, TopicStatement, parse_articles, read_topics, topic_id
 from evalkit.readers.documents import find_document_sets, read_articles, unwrap
-from evalkit.readers.newswire import story
-from evalkit.readers.sgml import Article, TopicStatement, parse_articles, read_topics, topic_id
 
 TWO = ("Owls hunt at night.", "Mice hide by day.")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from evalkit import InputError
-from evalkit.readers.xml import read_xml
+from evalkit.formats.xml import read_xml
 
 
 @pytest.mark.parametrize("declaration", ['"inner"', 'SYSTEM "secret.txt"'])

@@ -49,7 +49,7 @@ def test_a_batch_equals_the_reference(campaign):
 def test_a_single_pair_equals_the_reference(peer, model):
     metrics = [metric for metric in METRICS if single.supports(metric)]
     expected = [reference.counts(peer, model, metric) for metric in metrics]
-    assert single.Model(model).count(peer, metrics) == expected
+    assert single.ModelMasks(model).count(peer, metrics) == expected
 
 
 @pytest.mark.parametrize("length", [15, 16, 17, 32, 33, 63, 64, 65, 126, 127, 257, 505, 1009])
@@ -60,7 +60,7 @@ def test_sentences_at_the_edge_of_each_lane_width(length):
     metrics = [parse_metric(name) for name in ("rouge-l", "rouge-l-flat", "rouge-w-1.2")]
     check_batch([(models, peers)], metrics)
     expected = [reference.counts(peers[1], models[1], metric) for metric in metrics[:2]]
-    assert single.Model(models[1]).count(peers[1], metrics[:2]) == expected
+    assert single.ModelMasks(models[1]).count(peers[1], metrics[:2]) == expected
 
 
 def test_work_taken_in_small_turns_gives_the_same_counts(monkeypatch):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from evalkit.scoring.intervals import mean_intervals
+from evalkit.stats.means import mean_intervals
 
 
 @pytest.mark.parametrize("topics", [30, 9000])

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from evalkit.study.stats import arrays
-from evalkit.study.stats.bootstrap import correlation_interval, multiplicities
-from evalkit.study.stats.differences import paired_differences, sign_flip_p
-from evalkit.study.stats.levels import LEVELS, METHODS, Coefficient, correlation, weighted
-from evalkit.study.stats.significance import correlation_p, holm, williams_p
-from evalkit.study.stats.swaps import swap_p
+from evalkit.stats import arrays
+from evalkit.stats.bootstrap import correlation_interval, multiplicities
+from evalkit.stats.differences import paired_differences, sign_flip_p
+from evalkit.stats.levels import LEVELS, METHODS, Coefficient, correlation, weighted
+from evalkit.stats.permutation import swap_p
+from evalkit.stats.significance import correlation_p, holm, williams_p
 from tests.study import reference
 
 every_coefficient = pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from scipy import stats
 import evalkit
 from evalkit import InputError, Notice
 from evalkit.study.comparisons import compare
-from evalkit.study.contests import compare_metrics
 from evalkit.study.correlations import correlate
+from evalkit.study.metric_comparisons import compare_metrics
 from evalkit.study.regression import regress
 from tests.study import reference
 from tests.study.reference import frame

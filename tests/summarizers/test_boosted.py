@@ -71,7 +71,14 @@ def test_beats_lead_on_editions_that_it_never_saw(data):
     for name in ("10B2_golden.json", "13b_sample.json"):
         test = read_corpus(data / "bioasq" / name)
         ours, lead = (
-            sum(map(su4_f, each.predict(test), (topic.models.values() for topic in test)))
+            sum(
+                map(
+                    su4_f,
+                    each.predict(test),
+                    (topic.models.values() for topic in test),
+                    strict=False,
+                )
+            )
             for each in (system, Lead())
         )
         assert ours > 1.1 * lead

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nltk.stem.porter import PorterStemmer
 
-from evalkit.readers.files import read_text
+from evalkit.formats.files import read_text
 from evalkit.text.porter import porter
 from evalkit.text.stems import base_forms, stem
 from evalkit.text.tokens import words

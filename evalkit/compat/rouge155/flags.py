@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from evalkit.errors import InputError, check_choice
-from evalkit.readers.summary_formats import FORMATS
+from evalkit.formats.rouge155_summaries import FORMATS
 from evalkit.rouge.metrics import BE_MODES, Metric
 from evalkit.text.analysis import Analysis
 

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from evalkit.errors import InputError
+from evalkit.formats.files import PathLike, read_bytes
 from evalkit.output import replacing
-from evalkit.readers.files import PathLike, read_bytes
 
 # Perl hands a file to the interpreter on its first line, so `perl ROUGE-1.5.5.pl` works too.
 _HEADER = "#!/bin/sh\n# Written by `evalkit rouge155 --make-home`.\n"

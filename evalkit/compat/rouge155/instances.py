@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from evalkit.compat.rouge155.flags import Flags
 from evalkit.errors import InputError, notify, some
-from evalkit.readers.evals import Eval, read_eval_list, read_eval_xml
-from evalkit.readers.files import read_bytes
-from evalkit.readers.summary_formats import summary_lines
+from evalkit.formats.files import read_bytes
+from evalkit.formats.rouge155_config import Eval, read_eval_list, read_eval_xml
+from evalkit.formats.rouge155_summaries import summary_lines
+from evalkit.metrics import notices
 from evalkit.rouge.limits import MOST_CHARACTERS
-from evalkit.scoring import doubts
 
 _WORDLESS = "found no words in {count}, scored all the same as in the script: {names}"
 _UNTAGGED = (
@@ -74,7 +74,7 @@ def load_run(flags: Flags) -> Run:
         lines = _lines(raw, path, form)
         found += [(doubt, path) for doubt in _doubts(raw, lines, form, flags)]
         texts.append(_text(lines, form))
-    doubts.notify_doubts(found)
+    notices.notify_doubts(found)
     return Run(instances, [path for path, _ in files], texts)
 
 
@@ -145,7 +145,7 @@ def _doubts(raw: bytes, lines: bytes, form: str, flags: Flags) -> Iterator[str]:
     text = lines.decode(errors="replace")
     if form in ("SEE", "ISI") and not lines and raw.strip():
         yield _UNTAGGED
-    elif doubts.is_wordless(text[:100]) and doubts.is_wordless(text):
+    elif notices.is_wordless(text[:100]) and notices.is_wordless(text):
         yield _WORDLESS
     elif form != "SIMPLE":
-        yield from (doubt for doubt, _ in doubts.misread([text], flags.analysis))
+        yield from (doubt for doubt, _ in notices.misread([text], flags.analysis))

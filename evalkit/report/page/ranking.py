@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from markupsafe import Markup
 
-from evalkit.readers.score_tables import ScoreTable
 from evalkit.report.plots.drawing import draw_intervals
 from evalkit.report.plots.style import inline_svg
-from evalkit.report.ranks import Standing
 from evalkit.report.standings import MOST_COMPARED, Resampling, Verdicts, standings, verdicts
+from evalkit.scoring.gathering import ScoreTable
+from evalkit.scoring.ranks import Standing
 
 _MOST_PLOTS = 18
 _MOST_GAPS = 10_000_000  # pairs times topics times measures, up to which all measures are tested
@@ -19,7 +19,7 @@ _PARTS = {"-r": "recall", "-p": "precision", "-f": "F"}
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class Board:
     """A measure. Past the limits, only the leading one has tests and a plot."""
 
     standing: Standing
@@ -71,7 +71,7 @@ def rounded(values: Iterable[float]) -> list[float | None]:
     return [None if math.isnan(value) else float(f"{value:.7g}") for value in values]
 
 
-def columns(table: ScoreTable, leader: str, authors: bool, resampling: Resampling) -> list[Column]:
+def columns(table: ScoreTable, leader: str, authors: bool, resampling: Resampling) -> list[Board]:
     measures = list(table.columns)
     pairs = math.comb(min(len(table.systems), MOST_COMPARED), 2)
     tests_all = pairs * len(measures) * max(len(table.topics), 300) <= _MOST_GAPS
@@ -85,5 +85,5 @@ def columns(table: ScoreTable, leader: str, authors: bool, resampling: Resamplin
             about = f"The systems' means of {standing.measure}, as in the leaderboard"
             figure = draw_intervals(table.systems, standing)
             plot = Markup(inline_svg(figure, f"means{at}", about))
-        found.append(Column(standing, tests, plot))
+        found.append(Board(standing, tests, plot))
     return found

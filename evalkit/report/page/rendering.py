@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from evalkit.errors import counted
-from evalkit.readers.score_tables import ScoreTable
 from evalkit.report.markup import render, source_of
 from evalkit.report.page.agreement import Agreement
-from evalkit.report.page.ranking import Column
-from evalkit.report.page.summaries import Summaries
+from evalkit.report.page.ranking import Board
+from evalkit.report.page.summaries import PackedTexts
+from evalkit.scoring.gathering import ScoreTable
 from evalkit.study.plan import UNITS
 from evalkit.study.results import stars
 from evalkit.version import __version__
@@ -25,11 +25,11 @@ class Page:
     title: str
     command: str | None
     table: ScoreTable
-    board: list[Column]
-    leading: Column
+    board: list[Board]
+    leading: Board
     averaging: str
     agreed: Agreement | None
-    texts: Summaries | None = None
+    texts: PackedTexts | None = None
 
     def to_html(self) -> str:
         """Its policy lets the browser run our one script, by its hash, and fetch nothing."""

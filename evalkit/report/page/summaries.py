@@ -11,11 +11,8 @@ from markupsafe import Markup
 from evalkit.arrays import Bools
 from evalkit.campaign import Campaign
 from evalkit.errors import InputError, counted, notify, some
-from evalkit.progress import progress_bar
-from evalkit.readers.score_tables import ScoreTable
-from evalkit.report.explaining.evidence import Evidence, check_scores
-from evalkit.report.explaining.explanation import Explanation, Match, explain_topic
-from evalkit.report.explaining.marks import (
+from evalkit.explanations.explanation import Explanation, Match, explain_topic
+from evalkit.explanations.marks import (
     HOW_FOUND,
     how_counted,
     hundredths,
@@ -23,12 +20,15 @@ from evalkit.report.explaining.marks import (
     scu_methods,
     unit_name,
 )
+from evalkit.explanations.rescoring import Evidence, check_scores
+from evalkit.progress import progress_bar
 from evalkit.report.markup import as_json
 from evalkit.report.page.ranking import rounded
-from evalkit.report.ranks import Standing
 from evalkit.report.standings import leading_measure
 from evalkit.rouge.hits import Words
+from evalkit.scoring.gathering import ScoreTable
 from evalkit.scoring.metrics import rouge_metrics
+from evalkit.scoring.ranks import Standing
 from evalkit.scoring.signature import signature_of
 
 MOST_TOPICS = 200
@@ -37,7 +37,7 @@ _BYTES_OF_A_SCORE = 12
 
 
 @dataclass(frozen=True)
-class Summaries:
+class PackedTexts:
     packed: list[Markup]  # the JSON of each topic
     data: dict[str, object]  # what the scripts need before they unpack one
     views: list[str]  # the models, and each method of finding SCUs
@@ -47,7 +47,7 @@ class Summaries:
 
 def summaries(
     evidence: Evidence, table: ScoreTable, leader: Standing, most: int, room: int
-) -> Summaries:
+) -> PackedTexts:
     """As many topics as fit in `room` bytes. `table` has a row for each summary."""
     campaign, settings = evidence.campaign, evidence.settings
     measure = leader.measure if leader.measure in table.columns else leading_measure(table, None)
@@ -83,7 +83,7 @@ def summaries(
     for note in notes:
         notify(note)
     views = ["models"] * bool(metrics) + scu_methods(settings)
-    return Summaries(list(packed.values()), data, views, notes, signature_of(settings))
+    return PackedTexts(list(packed.values()), data, views, notes, signature_of(settings))
 
 
 def _packed(

@@ -2,49 +2,47 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import numpy as np
 
-from evalkit.errors import InputError, notify, some
-from evalkit.output import check_not_input, replacing
-from evalkit.readers.files import PathLike
-from evalkit.readers.score_tables import ScoreTable
-from evalkit.report.explaining.evidence import (
+from evalkit.errors import InputError, check_whole, notify, some
+from evalkit.explanations.rescoring import (
     Evidence,
     TextOptions,
     check_same,
     checkable,
     read_evidence,
 )
+from evalkit.formats.files import PathLike
+from evalkit.names import Names
+from evalkit.output import check_not_input, replacing
 from evalkit.report.page.agreement import agreement
 from evalkit.report.page.ranking import columns
 from evalkit.report.page.rendering import Page
 from evalkit.report.page.summaries import MOST_TOPICS, summaries
 from evalkit.report.standings import how_averaged, leading_measure, resampling_of
 from evalkit.scoring.batch import Models, Peers, score_campaign
-from evalkit.scoring.settings import check_whole
+from evalkit.scoring.gathering import ScoreTable
+from evalkit.stats.arrays import mean
+from evalkit.stats.levels import METHODS
 from evalkit.study.pairing import line_up
 from evalkit.study.plan import Plan
-from evalkit.study.stats.arrays import mean
-from evalkit.study.stats.levels import METHODS
-from evalkit.study.tables import Names, Source, choose, kept_systems, load_scores, only_systems
-
-if TYPE_CHECKING:
-    from pyramid.scus import Pyramid
+from evalkit.study.tables import Source, choose, kept_systems, load_scores, only_systems
+lazy from pyramid.scus import Pyramid
 
 MOST_MEASURES = 60
 MOST_BYTES = 14_800_000  # of the page: the texts get what the rest leaves
 
 
 def write_report(
-    scores: "Source | None" = None,
+    scores: Source | None = None,
     *,
     output: PathLike,
-    human: "Source | Sequence[Source] | None" = None,
+    human: Source | Sequence[Source] | None = None,
     peers: Peers | None = None,
     models: Models | None = None,
-    pyramids: "PathLike | Mapping[str, Pyramid] | None" = None,
+    pyramids: PathLike | Mapping[str, Pyramid] | None = None,
     measure: str | None = None,
     measures: Names | None = None,
     judgments: Names | None = None,

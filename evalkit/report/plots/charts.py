@@ -10,17 +10,18 @@ from collections.abc import Iterable, Sequence
 from matplotlib.figure import Figure
 
 from evalkit.errors import InputError, notify
+from evalkit.formats.files import PathLike
+from evalkit.names import Names
 from evalkit.output import check_not_input
-from evalkit.readers.files import PathLike
-from evalkit.readers.score_tables import ScoreTable
 from evalkit.report.plots import drawing
 from evalkit.report.plots.style import form_of, save
 from evalkit.report.standings import leading_measure, resampling_of, standings, verdicts
+from evalkit.scoring.gathering import ScoreTable
 from evalkit.study.correlations import correlations
 from evalkit.study.pairing import line_up
 from evalkit.study.plan import Plan
 from evalkit.study.regression import regression
-from evalkit.study.tables import Names, Source, choose_one, kept_systems, load_scores, only_systems
+from evalkit.study.tables import Source, choose_one, kept_systems, load_scores, only_systems
 
 
 def plot_intervals(
@@ -65,7 +66,7 @@ def plot_differences(
 
 def plot_scatter(
     scores: Source,
-    human: "Source | Sequence[Source]",
+    human: Source | Sequence[Source],
     measure: str | None = None,
     judgment: str | None = None,
     *,
@@ -88,7 +89,7 @@ def plot_scatter(
 
 def plot_correlations(
     scores: Source,
-    human: "Source | Sequence[Source]",
+    human: Source | Sequence[Source],
     judgment: str | None = None,
     *,
     measures: Names | None = None,
@@ -124,7 +125,7 @@ def plot_correlations(
 
 def _loaded(
     scores: Source,
-    human: "Source | Sequence[Source]",
+    human: Source | Sequence[Source],
     output: PathLike | None,
     systems: Names | None = None,
     exclude: Names | None = None,

@@ -24,8 +24,8 @@ from evalkit.report.plots.style import (
     text_width,
     widest,
 )
-from evalkit.report.ranks import Standing
 from evalkit.report.standings import MOST_COMPARED, SIGNIFICANT, Verdicts
+from evalkit.scoring.ranks import Standing
 from evalkit.study.correlations import Correlation
 from evalkit.study.regression import Regression
 

@@ -17,7 +17,7 @@ from matplotlib.textpath import text_to_path
 
 from evalkit.errors import InputError, notify
 from evalkit.output import replacing
-from evalkit.report.tables import escape
+from evalkit.tables import escape
 
 INK, GREY, FAINT, BLUE, ORANGE = "#1c2430", "#5b6675", "#e6e9ee", "#1f5fae", "#b4530a"
 SMALL = 8  # points, the unit of every length in these plots

@@ -1,0 +1,1 @@
+"""File formats, one file each. None knows what a campaign is."""

@@ -1,0 +1,1 @@
+"""The metrics, one file each, and the table of their names."""

@@ -1,0 +1,186 @@
+"""Tables of scores or judgments: from rows to systems × topics arrays."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evalkit.errors import InputError, counted, notify, some
+from evalkit.formats import cells
+from evalkit.names import natural_order
+
+MOST_CELLS = 20_000_000  # systems × topics
+
+_PERSON = re.compile(r"(annotator|assessor|judge|rater|worker)([-_ ]?id)?")
+_QUESTION = re.compile(r"question|aspect|criterion|dimension|measure")
+_BOOKKEEPING = re.compile(
+    r"system|topic|is_author|(pyramid-)?topics|scus|repetitions|folds?|sd|n|id|index|selector"
+    r"|unnamed: [0-9]+|.*[-_ ]id"
+)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A table as it was found: a list of cells for each column."""
+
+    name: str
+    columns: Mapping[str, Sequence[Any]]
+    places: Sequence[str]
+    semicolons: bool = False  # where commas are decimal marks beyond doubt
+    signature: str | None = None
+
+    def place(self, row: int) -> str:
+        return f"{self.name}, {self.places[row]}"
+
+    def numbers(self, column: str) -> NDArray[np.float64] | None:
+        return cells.numbers(column, self.columns[column], self.place, self.semicolons)
+
+
+@dataclass(frozen=True)
+class ScoreTable:
+    """An array of systems × topics for each numeric column, with NaN where there is no score.
+
+    A table without topics has `topics == ()` and arrays of one column. `answers` counts the rows
+    behind each value, for the columns where that is ever more than one. `ends` has the low and
+    high ends of the intervals in a table of means.
+    """
+
+    name: str
+    systems: tuple[str, ...]
+    topics: tuple[str, ...]
+    columns: Mapping[str, NDArray[np.float64]]
+    is_author: NDArray[np.bool_]
+    answers: Mapping[str, NDArray[np.intp]]
+    signature: str | None = None
+    ends: Mapping[str, tuple[NDArray[np.float64], NDArray[np.float64]]] = field(
+        default_factory=dict
+    )
+
+
+def score_table(rows: Rows, judgments: bool = False) -> ScoreTable:
+    """Gather rows by system and topic. Different people's rows for one summary are averaged.
+
+    In a table of `judgments`, rows may repeat a summary without saying who gave them.
+    """
+    if not rows.places:
+        raise InputError(f"{rows.name} has no rows: give a table with scores")
+    systems, cell = _numbered(cells.ids("system", rows.columns["system"], rows.place))
+    topics: tuple[str, ...] = ()
+    if "topic" in rows.columns:
+        topics, topic = _numbered(cells.ids("topic", rows.columns["topic"], rows.place))
+        cell = cell * len(topics) + topic
+    shape = (len(systems), len(topics) or 1)
+    size = shape[0] * shape[1]
+    if size > MOST_CELLS:
+        raise InputError(
+            f"{rows.name} has {shape[0]:,} systems × {shape[1]:,} topics, and the limit is "
+            f"{MOST_CELLS:,} in all: check that systems share their topics' ids, or use fewer"
+        )
+    questions, question = _questions(rows, cell)
+    _check_repeats(rows, cell * len(questions) + question, judgments)
+    columns, answers = {}, {}
+    numeric = _numeric_columns(rows)
+    for column, values in numeric.items():
+        for at, asked in enumerate(questions):
+            name = _judgment_name(column, asked, alone=len(numeric) == 1)
+            given = (question == at) & ~np.isnan(values)
+            count = np.bincount(cell[given], minlength=size).reshape(shape)
+            total = np.bincount(cell[given], values[given], size).reshape(shape)
+            columns[name] = total / np.where(count, count, np.nan)
+            if count.max() > 1:
+                answers[name] = count
+    is_author = np.zeros(shape, bool)
+    if "is_author" in rows.columns:
+        is_author.flat[cell[cells.marks("is_author", rows.columns["is_author"], rows.place)]] = True
+    ends = _interval_ends(rows, np.argsort(cell)) if not topics and len(cell) == size else {}
+    return ScoreTable(rows.name, systems, topics, columns, is_author, answers, rows.signature, ends)
+
+
+def _interval_ends(
+    rows: Rows, order: NDArray[np.intp]
+) -> dict[str, tuple[NDArray[np.float64], NDArray[np.float64]]]:
+    ends = {}
+    for measure in rows.columns:
+        if all(name in rows.columns for name in (f"{measure}-low", f"{measure}-high")):
+            low, high = rows.numbers(f"{measure}-low"), rows.numbers(f"{measure}-high")
+            if low is not None and high is not None:
+                ends[measure] = low[order, None], high[order, None]
+    return ends
+
+
+def _numbered(names: list[str]) -> tuple[tuple[str, ...], NDArray[np.intp]]:
+    distinct = natural_order(set(names))
+    number = {name: at for at, name in enumerate(distinct)}
+    return tuple(distinct), np.fromiter(map(number.__getitem__, names), np.intp, len(names))
+
+
+def _labels(rows: Rows, pattern: re.Pattern[str]) -> list[str] | None:
+    """The cells of the first column with such a name."""
+    found = [column for name, column in rows.columns.items() if pattern.fullmatch(name.lower())]
+    return cells.labels(found[0]) if found else None
+
+
+def _questions(rows: Rows, cell: NDArray[np.intp]) -> tuple[tuple[str, ...], NDArray[np.intp]]:
+    """The questions that were asked about each summary, and each row's."""
+    if (asked := _labels(rows, _QUESTION)) is not None:
+        questions, question = _numbered(asked)
+        # A column with one question for each summary holds the topic's query instead.
+        if len(np.unique(cell * len(questions) + question)) > len(np.unique(cell)):
+            return questions, question
+    return ("",), np.zeros_like(cell)
+
+
+def _judgment_name(column: str, question: str, alone: bool) -> str:
+    if not question:
+        return column
+    return question if alone and not question.isdigit() else f"{column}-{question}"
+
+
+def _check_repeats(rows: Rows, key: NDArray[np.intp], judgments: bool) -> None:
+    if np.bincount(key).max() == 1:
+        return
+    people = _labels(rows, _PERSON) or [""] * len(key)
+    seen: dict[tuple[int, str], int] = {}
+    unsigned = []
+    for row, (item, person) in enumerate(zip(key.tolist(), people, strict=True)):
+        first = seen.setdefault((item, person), row)
+        if first != row and judgments and not person:
+            unsigned.append(f"{rows.places[first]} and {rows.places[row]}")
+        elif first != row:
+            same = [f"{n} {rows.columns[n][row]}" for n in ("system", "topic") if n in rows.columns]
+            raise InputError(
+                f"{rows.name}: {rows.places[first]} and {rows.places[row]} are both for "
+                f"{', '.join(same)}{person and ', by ' + person}; remove one, or tell them apart "
+                "by a column named topic, annotator or question"
+            )
+    if unsigned:
+        notify(
+            f"{rows.name} repeats a {'summary' if 'topic' in rows.columns else 'system'} in "
+            f"{counted(len(unsigned), 'row')} (first {unsigned[0]}): they are averaged, as "
+            "different people's answers to the same question"
+        )
+
+
+def _is_bookkeeping(name: str, columns: Mapping[str, object]) -> bool:
+    measure, _, end = name.rpartition("-")
+    return (end in ("low", "high") and measure in columns) or any(
+        pattern.fullmatch(name.lower()) for pattern in (_BOOKKEEPING, _PERSON, _QUESTION)
+    )
+
+
+def _numeric_columns(rows: Rows) -> dict[str, NDArray[np.float64]]:
+    read = {
+        name: rows.numbers(name) for name in rows.columns if not _is_bookkeeping(name, rows.columns)
+    }
+    if "judge" in rows.columns and cells.labels(rows.columns["judge"])[0][:1].isdigit():
+        notify(f"{rows.name}: the column judge is taken for who judged; rename it if it is a score")
+    numeric = {name: values for name, values in read.items() if values is not None}
+    if all(np.isnan(values).all() for values in numeric.values()):
+        raise InputError(
+            f"{rows.name} has no scores among {some(rows.columns, 8)}: add a column of numbers "
+            "(counts, ids and interval ends are not taken for scores)"
+        )
+    return numeric

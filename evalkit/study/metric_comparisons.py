@@ -1,0 +1,151 @@
+"""Whether one metric agrees with people better than another."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+lazy from pandas import DataFrame
+
+from evalkit.errors import InputError, check_choice, counted
+from evalkit.names import Names, listed
+from evalkit.progress import progress_bar
+from evalkit.stats.arrays import shared
+from evalkit.stats.levels import METHODS, Coefficient, correlation
+from evalkit.stats.permutation import SWAPS, swap_p, swapped_axes
+from evalkit.stats.significance import williams_p
+from evalkit.study.pairing import Study, line_up
+from evalkit.study.plan import Plan, points, sample_size, usable_topics, why_undefined
+from evalkit.study.results import Results, about_pairs, gathered
+from evalkit.study.tables import Source, choose_one
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The correlation of `metric` less that of `other`, with both tests' two-sided p-values."""
+
+    metric: str
+    other: str
+    judgment: str
+    level: str
+    method: str
+    difference: float
+    p: float
+    williams: float
+    n: int
+    reason: str
+
+
+def compare_metrics(
+    scores: Source,
+    human: Source | Sequence[Source],
+    *,
+    versus: str | None = None,
+    swap: str = "both",
+    levels: Names | None = None,
+    methods: Names = METHODS,
+    metrics: Names | None = None,
+    judgments: Names | None = None,
+    systems: Names | None = None,
+    exclude: Names | None = None,
+    authors: bool = False,
+    constant_topics: str = "skip",
+    resamples: int = 1000,
+    seed: int = 0,
+) -> DataFrame:
+    """Test each metric's correlations against those of `versus`, or every pair of metrics.
+
+    The other arguments are those of `correlate`. The result has the columns metric, other,
+    judgment, level, method, difference, p (the permutation test's), williams and n.
+    """
+    plan = Plan(levels, methods, constant_topics, resamples, seed)
+    study = line_up(
+        scores,
+        human,
+        metrics=with_rival(metrics, versus),
+        judgments=judgments,
+        systems=systems,
+        exclude=exclude,
+        authors=authors,
+    )
+    return contests(study, plan, versus, swap).to_frame()
+
+
+def with_rival(metrics: Names | None, versus: str | None) -> Names | None:
+    """The metrics to read: `versus` need not be named twice."""
+    return metrics if metrics is None or versus is None else [*listed(metrics), versus]
+
+
+def contests(study: Study, plan: Plan, versus: str | None, swap: str) -> Results[Contest]:
+    """The rows behind `compare_metrics`, without pandas."""
+    check_choice("swap", swap, SWAPS)
+    pairs = list(combinations(study.metrics, 2))
+    if not pairs:
+        raise InputError(f"{', '.join(study.metrics)} is the only metric: give another to test")
+    if versus is not None:
+        versus = choose_one("metric", versus, study.metrics)
+        pairs = [(metric, versus) for metric in study.metrics if metric != versus]
+    cases = [
+        (*pair, judgment, coefficient)
+        for pair in pairs
+        for judgment in study.judgments
+        for coefficient in plan.coefficients(study, judgment)
+    ]
+    rows = []
+    with progress_bar(len(cases), "tests") as advance:
+        for case in cases:
+            rows.append(_contest(study, *case, plan, swap))
+            advance(1)
+    swapped = "systems and, below the system level, topics, taking the larger p"
+    swapped = swapped if swap == "both" else swap
+    method = [
+        "Each difference is over the summaries, and topics, that both metrics have.",
+        f"p: two-sided permutation test that swaps {swapped} ({plan.resamples:,} resamples, "
+        f"seed {plan.seed}). Neither test is corrected for the number of metrics.",
+        "Williams's test is for Pearson and Spearman, at the system level and, taking summaries "
+        "to be independent, the pooled level.",
+    ]
+    remarks = {(m, j): plan.remarks(study, m, j) for m in study.metrics for j in study.judgments}
+    reasons = gathered((f"{r.metric} against {r.other} × {r.judgment}", r.reason) for r in rows)
+    return Results(rows, method, [*study.notes, *about_pairs(remarks), *reasons], study.signature)
+
+
+def _contest(
+    study: Study,
+    metric: str,
+    other: str,
+    judgment: str,
+    coefficient: Coefficient,
+    plan: Plan,
+    swap: str,
+) -> Contest:
+    level, method = coefficient.level, coefficient.method
+    a, b, y = study.paired(metric, other, judgment=judgment)
+    if level == "summary":
+        usable = usable_topics(a, y, coefficient) & usable_topics(b, y, coefficient)
+        if usable.any():
+            a, b, y = shared(a[:, usable], b[:, usable], y[:, usable])
+    first, second = correlation(a, y, coefficient), correlation(b, y, coefficient)
+    difference = 0.0 if abs(first - second) < 1e-14 else first - second
+    n = min(sample_size(a, y, coefficient), sample_size(b, y, coefficient))
+    p = williams = math.nan
+    reason = ""
+    if level == "summary" and not usable.any():
+        difference, n, reason = math.nan, 0, "no topic has a correlation for both metrics"
+    elif math.isnan(difference):
+        reason = why_undefined(a if math.isnan(first) else b, y, level)
+    else:
+        if swap == "topics" and judgment in study.by_system:
+            reason = "no p, as there are no topics to swap"
+        elif plan.resamples:
+            p = swap_p(a, b, y, coefficient, swap, int(plan.resamples), plan.seed)
+            for axis in swapped_axes(swap, level):
+                if 2.0 ** (1 - y.shape[axis]) >= 0.05:
+                    few = counted(y.shape[axis], ("system", "topic")[axis])
+                    reason = f"p cannot fall below 0.05 with {few} to swap (see --swap)"
+        if level != "summary" and method != "kendall":
+            williams = williams_p(points(a, level), points(b, level), points(y, level), method)
+            if math.isnan(williams):
+                cause = "it needs four points" if n < 4 else "the scores determine each other"
+                reason = f"no {level}-level Williams's test, as {cause}"
+    return Contest(metric, other, judgment, level, method, difference, p, williams, n, reason)
