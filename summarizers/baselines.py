@@ -21,8 +21,7 @@ class Lead(Summarizer):
 
 
 def _newest_first(topic: Topic) -> list[Sentence]:
-    dates = [document.date.isoformat() if document.date else "" for document in topic.documents]
-    return sorted(topic.sentences, key=lambda sentence: dates[sentence.document], reverse=True)
+    return sorted(topic.sentences, key=lambda sentence: topic.date_of(sentence), reverse=True)
 
 
 class Random(Summarizer):

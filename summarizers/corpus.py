@@ -87,6 +87,10 @@ class Topic:
     def full_query(self) -> str:
         return f"{self.title}\n{self.query}".strip()
 
+    def date_of(self, sentence: Sentence) -> str:
+        """Its document's date, as text that sorts. An undated one comes first."""
+        return str(self.documents[sentence.document].date or "")
+
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
         """The candidates, in the order of the documents."""

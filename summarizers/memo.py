@@ -2,12 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from summarizers.corpus import Corpus, Topic
-
-T = TypeVar("T")
 
 
 def once_per_topic[T](batch: Callable[[Corpus], Sequence[T]]) -> Callable[[Corpus], list[T]]:

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import numpy as np
+
+from evalkit.arrays import portions
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.formats.files import PathLike, list_folder
 from evalkit.output import check_not_input, file_in, replacing
@@ -14,7 +17,7 @@ from summarizers.storage import load_model, save_model
 from summarizers.summarizer import Summarizer
 from summarizers.systems import make_system, name_of
 
-_SENTENCES_AT_A_TIME = 5000
+_DOCUMENTS_AT_A_TIME = 250
 
 
 def train(
@@ -71,9 +74,9 @@ def summarize(
         check_peer_files(output, [name], topics, [*corpus_inputs(corpus), model])
     summaries: dict[str, str] = {}
     with progress_bar(len(topics), "topics", progress) as advance:
-        for batch in _batches(topics):
-            summaries.update(summaries_by_topic(estimator, batch))
-            advance(len(batch))
+        for part in portions(np.array([len(t.documents) for t in topics]), _DOCUMENTS_AT_A_TIME):
+            summaries |= summaries_by_topic(estimator, topics[part])
+            advance(len(topics[part]))
     notify_empty(topics, summaries)
     if output is not None:
         write_peers(output, name, summaries)
@@ -82,15 +85,6 @@ def summarize(
 
 def summaries_by_topic(system: Summarizer, topics: Corpus) -> dict[str, str]:
     return dict(zip((topic.name for topic in topics), system.predict(topics), strict=True))
-
-
-def _batches(topics: Corpus) -> Iterable[Corpus]:
-    start = size = 0
-    for end, topic in enumerate(topics, 1):
-        size += len(topic.sentences)
-        if size >= _SENTENCES_AT_A_TIME or end == len(topics):
-            yield topics[start:end]
-            start, size = end, 0
 
 
 def notify_empty(topics: Corpus, summaries: Mapping[str, str]) -> None:

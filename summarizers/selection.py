@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from evalkit.arrays import Floats
 from summarizers.corpus import Budget, Corpus, Sentence
 
 
-def split_by_topic(values: NDArray[np.float64], topics: Corpus) -> list[NDArray[np.float64]]:
+def split_by_topic(values: Floats, topics: Corpus) -> list[Floats]:
     """Values for all the sentences of the topics, as an array for each topic."""
     return np.split(values, np.cumsum([len(topic.sentences) for topic in topics])[:-1])
 

@@ -3,11 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
 
 from evalkit.progress import progress_bar
-
-T = TypeVar("T")
 
 _shown = ContextVar("shown", default=False)
 

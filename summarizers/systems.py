@@ -5,7 +5,9 @@ from sklearn.base import clone
 from evalkit.errors import check_choice
 from summarizers.baselines import Lead, Oracle, Random
 from summarizers.boosted.estimator import Boosted
-from summarizers.duc.systems import SYSTEMS as DUC_SYSTEMS
+from summarizers.duc.cover import Cover
+from summarizers.duc.mlsum import MlSum
+from summarizers.duc.retrieval import LexSum, SemSum
 from summarizers.kaur.estimators import SvcSummarizer, SvrSummarizer
 from summarizers.summarizer import Summarizer
 
@@ -21,6 +23,17 @@ KAUR_SYSTEMS: dict[str, Summarizer] = {
     "svc-marcu": SvcSummarizer("marcu"),
     "svc-ouyang": SvcSummarizer("ouyang"),
     "svc-balanced": SvcSummarizer("threshold", balanced=True),
+}
+
+DUC_SYSTEMS: dict[str, Summarizer] = {
+    "lexsum": LexSum(),
+    "semsum": SemSum(),
+    "mlsum": MlSum(),
+    "mlsum-auto": MlSum(negatives="auto"),
+    "mlsum-models": MlSum(positives="models"),
+    "mlsum-models-auto": MlSum(positives="models", negatives="auto"),
+    **{f"mlsum-poly{degree}": MlSum(kernel="poly", degree=degree) for degree in (1, 2, 3)},
+    "cover": Cover(),
 }
 
 SYSTEMS: dict[str, Summarizer] = {

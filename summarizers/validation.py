@@ -3,7 +3,7 @@
 import math
 import re
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -14,6 +14,7 @@ lazy from sklearn.model_selection import KFold
 
 from evalkit.errors import InputError, check_choice, counted
 from evalkit.formats.files import PathLike
+from evalkit.names import listed
 from evalkit.progress import progress_bar
 from evalkit.scoring.batch import score
 from evalkit.scoring.scores import Scores
@@ -94,7 +95,7 @@ def crossval(
         check_peer_files(peers, estimators, topics, corpus_inputs(corpus))
     if not {"metrics", "signature"} & {name for name, value in settings.items() if value}:
         measures = measures or ["rouge-su4-f"]
-        settings["metrics"] = [re.sub("-[rpf]$", "", measure) for measure in _listed(measures)]
+        settings["metrics"] = [re.sub("-[rpf]$", "", measure) for measure in listed(measures)]
     models = {topic.name: topic.models for topic in topics}
     scored = partial(
         score, models=models, max_words=max_words, seed=seed, progress=progress, **settings
@@ -103,7 +104,7 @@ def crossval(
     # A mistake in the settings or the models should show now, not after minutes of training.
     with warnings.catch_warnings(action="ignore"):
         known = scored(peers={"trial": dict.fromkeys(models, "trial")}).measures
-    shown = list(dict.fromkeys(_listed(measures or known)))
+    shown = listed(measures or known)
     for measure in shown:
         check_choice("measure", measure, known)
 
@@ -126,14 +127,15 @@ def held_out_summaries(
         warnings.catch_warnings(record=True) as raised,
     ):
         # Folds outermost, so that a system which cannot train on this corpus says so early.
-        for fold, (training, test) in enumerate(_splits(topics, fold_of), 1):
+        for fold in range(folds):
+            test = [topic for topic in topics if fold_of[topic.name] == fold]
+            training = [topic for topic in topics if fold_of[topic.name] != fold]
             for name, estimator in estimators.items():
                 try:
-                    summaries[name] |= summaries_by_topic(
-                        make_system(estimator).fit(training), test
-                    )
+                    trained = make_system(estimator).fit(training)
+                    summaries[name] |= summaries_by_topic(trained, test)
                 except InputError as error:
-                    raise InputError(f"{name}, fold {fold}: {error}") from error
+                    raise InputError(f"{name}, fold {fold + 1}: {error}") from error
                 advance(1)
         for own in summaries.values():
             notify_empty(topics, own)
@@ -155,23 +157,13 @@ def assign_folds(topics: Corpus, folds: int, seed: int) -> dict[str, int]:
     return {topic.name: fold_of[topic.series or topic.name] for topic in topics}
 
 
-def _splits(topics: Corpus, fold_of: Mapping[str, int]) -> Iterator[tuple[Corpus, Corpus]]:
-    for fold in sorted(set(fold_of.values())):
-        test = [topic for topic in topics if fold_of[topic.name] == fold]
-        yield [topic for topic in topics if fold_of[topic.name] != fold], test
-
-
 def _named(systems: Systems, seed: int) -> dict[str, Summarizer]:
     if isinstance(systems, Mapping):
         pairs = list(systems.items())
     else:
-        listed = _listed(systems) if isinstance(systems, str) else systems
-        pairs = [(name_of(each) if isinstance(each, Summarizer) else each, each) for each in listed]
+        given = listed(systems) if isinstance(systems, str) else systems
+        pairs = [(name_of(each) if isinstance(each, Summarizer) else each, each) for each in given]
     named = {name: make_system(system, seed) for name, system in pairs}
     if not named or len(named) < len(pairs):
         raise InputError("give at least one system, and each under a name of its own")
     return named
-
-
-def _listed(names: str | Sequence[str]) -> Sequence[str]:
-    return [name.strip() for name in names.split(",")] if isinstance(names, str) else names

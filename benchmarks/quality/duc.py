@@ -9,7 +9,7 @@ from benchmarks.harness import DATA
 from evalkit.formats.files import read_text
 from evalkit.tables import Table, write_table
 from summarizers.corpora import read_corpus
-from summarizers.duc.systems import SYSTEMS
+from summarizers.systems import DUC_SYSTEMS as SYSTEMS
 from summarizers.validation import held_out_summaries
 
 DUC = DATA / "duc2006"

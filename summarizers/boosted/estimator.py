@@ -77,9 +77,9 @@ class Boosted(Summarizer):
         return split_by_topic(np.sqrt(squares.clip(0.01, 1)), topics)
 
     def _choose(self, topics: Corpus) -> list[list[Sentence]]:
-        return [
-            *map(self._summary, topics, profiles(topics), self._precisions(topics), strict=False)
-        ]
+        return list(
+            map(self._summary, topics, profiles(topics), self._precisions(topics), strict=True)
+        )
 
     def _summary(self, topic: Topic, profile: Profile, precisions: Floats) -> list[Sentence]:
         units = profile.units
@@ -98,7 +98,7 @@ class Boosted(Summarizer):
             if expected[best] <= (0 if self.fill_budget else reached):
                 return chosen
             chosen.append(topic.sentences[best])
-            room, hits, reached = room - costs[best], hits + gains[best], expected[best]
+            room, hits, reached = room - int(costs[best]), hits + gains[best], expected[best]
             total += units.lengths[best] + SEAM
             chances[by_sentence.indices[slice(*by_sentence.indptr[best : best + 2])]] = 0
 

@@ -20,7 +20,7 @@ class Linear:
     intercept: float
 
     def predict(self, features: Floats) -> Floats:
-        return features @ self.weights + self.intercept
+        return np.asarray(features @ self.weights + self.intercept)
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def fit_trees(features: Floats, targets: Floats, seed: int) -> Trees:
 
 def fit_ridge(features: Floats, targets: Floats, penalty: float) -> Linear:
     """Ridge regression, with the penalty on standardised features."""
-    scaler = StandardScaler().fit(features)
+    scaler = StandardScaler().set_output(transform="default").fit(features)
     ridge = Ridge(penalty).fit(scaler.transform(features), targets)
     weights = ridge.coef_ / scaler.scale_
     return Linear(weights, float(ridge.intercept_ - scaler.mean_ @ weights))

@@ -5,10 +5,9 @@ from scipy.sparse import csr_array
 
 from evalkit.arrays import Bools, Floats, Ints
 from evalkit.text.stems import stem
-from summarizers.corpus import Corpus, Sentence, Topic
-from summarizers.duc.index import Index, indexes
+from summarizers.corpus import Sentence, Topic
+from summarizers.duc.index import IndexedSummarizer, StemIndex
 from summarizers.duc.reading import in_reading_order, stands_alone, topical_stems
-from summarizers.summarizer import Summarizer
 
 _SHORTLIST = 150  # sentences; a longer list changes almost no summary
 _MOST_ROUNDS = 10
@@ -18,7 +17,7 @@ _REPORTING = """say said tell told today yesterday
 monday tuesday wednesday thursday friday saturday sunday"""
 
 
-class Cover(Summarizer):
+class Cover(IndexedSummarizer):
     """Weighted bigram coverage. It needs no training.
 
     A bigram's weight is its number of documents to the power `spread`, times the mean relevance of
@@ -35,10 +34,7 @@ class Cover(Summarizer):
         self.lead = lead
         self.repeat = repeat
 
-    def _choose(self, topics: Corpus) -> list[list[Sentence]]:
-        return list(map(self._summary, topics, indexes(topics), strict=False))
-
-    def _summary(self, topic: Topic, index: Index) -> list[Sentence]:
+    def _summary(self, topic: Topic, index: StemIndex) -> list[Sentence]:
         held, weights = self._bigrams(index)
         costs = np.array([topic.budget.cost(sentence) for sentence in topic.sentences])
         rows = _shortlist(topic, index, held @ weights / costs, costs)
@@ -54,7 +50,7 @@ class Cover(Summarizer):
         )
         return in_reading_order([topic.sentences[at] for at in rows[chosen]], topic, index)
 
-    def _bigrams(self, index: Index) -> tuple[csr_array, Floats]:
+    def _bigrams(self, index: StemIndex) -> tuple[csr_array, Floats]:
         held, stems = index.ngrams(2)
         held = held[index.sentences]
         documents = (index.by_document(held) > 0).sum(axis=0)
@@ -68,7 +64,7 @@ class Cover(Summarizer):
         return held, documents**self.spread * mean_relevance * worth[stems].prod(axis=1)
 
 
-def _shortlist(topic: Topic, index: Index, density: Floats, costs: Ints) -> Ints:
+def _shortlist(topic: Topic, index: StemIndex, density: Floats, costs: Ints) -> Ints:
     """The densest sentences that are news. If enough of them stand alone, only those."""
     size = topic.budget.size
     ranked = np.argsort(-density, kind="stable")

@@ -1,11 +1,10 @@
 """What `mlsum` knows of a sentence: itself, its likeness to the query, and its cohesion."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from evalkit.arrays import Floats
 from summarizers.corpus import Corpus, Topic
-from summarizers.duc.index import Index, indexes, unit_rows
+from summarizers.duc.index import StemIndex, indexes, unit_rows
 from summarizers.duc.retrieval import relevance
 from summarizers.memo import once_per_topic
 from summarizers.stages import tracked
@@ -17,14 +16,14 @@ def features(topics: Corpus) -> list[Floats]:
     return list(map(_features, tracked(topics, "topics"), indexes(topics), strict=False))
 
 
-def _features(topic: Topic, index: Index) -> Floats:
+def _features(topic: Topic, index: StemIndex) -> Floats:
     vectors, content = index.vectors[index.sentences], index.content[index.sentences]
     documents = unit_rows(index.by_document(vectors))
     likenesses = [
         relevance(index),
         index.similarities(index.sentences, index.questions).max(axis=1),
         content @ index.in_query,
-        _cosines(vectors, documents[index.documents]),
+        vectors.multiply(documents[index.documents]).sum(axis=1),
         vectors @ documents.sum(axis=0),
         content @ index.spread / np.maximum(content.sum(axis=1), 1),
     ]
@@ -35,7 +34,3 @@ def _features(topic: Topic, index: Index) -> Floats:
     ]
     # Likeness is on a scale of each topic's own, so it is taken against the topic's mean.
     return np.column_stack([*own, *(np.sqrt(each / (each.mean() or 1)) for each in likenesses)])
-
-
-def _cosines(rows: csr_array, others: csr_array) -> Floats:
-    return np.asarray(rows.multiply(others).sum(axis=1))

@@ -1,6 +1,7 @@
 """A topic's sentences and questions as stems, and as matrices of their n-grams."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from evalkit.text.sentences import split_sentences
 from evalkit.text.stems import stem, stop_words
 from summarizers.corpus import Corpus, Sentence, Topic, sentences_of
 from summarizers.memo import once_per_topic
+from summarizers.summarizer import Summarizer
 
 _REPEAT = 2 / 3  # a sentence with this share of its content stems in another only repeats it
 _CONJUNCTION = re.compile(r";|\b(?:and|or|but|as well as)\b")
@@ -22,7 +24,7 @@ _ANALYSIS = Analysis(stemmer=None, sentences="lines")
 
 
 @dataclass(frozen=True)
-class Index:
+class StemIndex:
     """Each matrix has a row for each sentence, then each earlier sentence, then each question."""
 
     stems: list[str]
@@ -94,6 +96,16 @@ class Index:
         return same or bool(self.repeats(np.array([sentence.index]), known).any())
 
 
+class IndexedSummarizer(Summarizer):
+    """A system that summarises a topic at a time, from its index."""
+
+    def _choose(self, topics: Corpus) -> list[list[Sentence]]:
+        return list(map(self._summary, topics, indexes(topics), strict=True))
+
+    @abstractmethod
+    def _summary(self, topic: Topic, index: StemIndex) -> list[Sentence]: ...
+
+
 def unit_rows(matrix: csr_array) -> csr_array:
     norms = np.sqrt(matrix.multiply(matrix).sum(axis=1))
     return csr_array(matrix.multiply(1 / np.where(norms > 0, norms, 1)[:, None]))
@@ -113,11 +125,11 @@ def questions_of(topic: Topic) -> list[str]:
 
 
 @once_per_topic
-def indexes(topics: Corpus) -> list[Index]:
+def indexes(topics: Corpus) -> list[StemIndex]:
     return [_index(topic) for topic in topics]
 
 
-def _index(topic: Topic) -> Index:
+def _index(topic: Topic) -> StemIndex:
     known = [sentence.text for sentence in (*topic.sentences, *sentences_of(topic.earlier))]
     texts = [*known, *questions_of(topic)]
     tokens = tokenize(texts, _ANALYSIS)
@@ -128,7 +140,7 @@ def _index(topic: Topic) -> Index:
     is_stop = np.ones(len(stems), bool)
     is_stop[stem_of[[word not in stop_words() for word in tokens.vocabulary]]] = False
     count = len(topic.sentences)
-    return Index(
+    return StemIndex(
         stems.tolist(),
         is_stop,
         stem_of[tokens.ids],

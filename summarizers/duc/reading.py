@@ -8,7 +8,7 @@ import numpy as np
 from evalkit.text.stems import stem
 from evalkit.text.tokens import words
 from summarizers.corpus import Sentence, Topic
-from summarizers.duc.index import Index
+from summarizers.duc.index import StemIndex
 
 _FEWEST_WORDS = 8
 _FEWEST_TOPICAL = 2
@@ -61,24 +61,23 @@ def _is_whole(text: str) -> bool:
     )
 
 
-def topical_stems(index: Index) -> set[str]:
+def topical_stems(index: StemIndex) -> set[str]:
     """The content stems of the query, and those that many of the documents hold."""
     known = np.flatnonzero((index.in_query > 0) | (index.spread >= _TOPICAL))
     return {index.stems[at] for at in known.tolist()}
 
 
-def in_reading_order(sentences: list[Sentence], topic: Topic, index: Index) -> list[Sentence]:
+def in_reading_order(sentences: list[Sentence], topic: Topic, index: StemIndex) -> list[Sentence]:
     """The best opening, then the rest by the dates of their documents and as they stand there.
 
     A good opening has many query words and comes early in its document.
     """
     query_words = index.content @ index.in_query
     opening = max(sentences, key=lambda each: (1 + query_words[each.index]) / (1 + each.position))
-    dates = [document.date.isoformat() if document.date else "" for document in topic.documents]
-    return sorted(sentences, key=lambda each: (each != opening, dates[each.document], each.index))
+    return sorted(sentences, key=lambda each: (each != opening, topic.date_of(each), each.index))
 
 
-def for_cohesion(sentences: list[Sentence], index: Index) -> list[Sentence]:
+def for_cohesion(sentences: list[Sentence], index: StemIndex) -> list[Sentence]:
     """The first sentence, then each time the one most like the last."""
     ordered, left = sentences[:1], sentences[1:]
     while left:

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from evalkit.arrays import Floats, Ints
-from summarizers.corpus import Corpus, Sentence, Topic
-from summarizers.duc.index import Index, indexes
+from summarizers.corpus import Sentence, Topic
+from summarizers.duc.index import IndexedSummarizer, StemIndex
 from summarizers.duc.reading import for_cohesion
 from summarizers.selection import select
-from summarizers.summarizer import Summarizer
 
 MOST_RETRIEVED = 250
 _LONGEST_NGRAM = 4
 _RANK_WEIGHT = 0.1  # on update sets
 
 
-def relevance(index: Index) -> Floats:
+def relevance(index: StemIndex) -> Floats:
     """The share of a question's n-gram weight that each sentence holds, averaged over questions.
 
     An n-gram weighs the idf of its content words. A long one brings all those inside it as well,
@@ -32,7 +31,7 @@ def relevance(index: Index) -> Floats:
     return np.asarray((sum(shared) / np.maximum(sum(whole), 1e-9)).mean(axis=1))
 
 
-def retrieve(index: Index) -> tuple[Ints, Floats]:
+def retrieve(index: StemIndex) -> tuple[Ints, Floats]:
     """The candidates, most relevant first, and their relevance. If none is relevant, any are."""
     scores = relevance(index)
     ranked = np.argsort(-scores, kind="stable")[:MOST_RETRIEVED]
@@ -41,13 +40,10 @@ def retrieve(index: Index) -> tuple[Ints, Floats]:
     return ranked, scores[ranked]
 
 
-class LexSum(Summarizer):
+class LexSum(IndexedSummarizer):
     """The candidates by relevance, each after its predecessor if that is a candidate too."""
 
-    def _choose(self, topics: Corpus) -> list[list[Sentence]]:
-        return list(map(self._summary, topics, indexes(topics), strict=False))
-
-    def _summary(self, topic: Topic, index: Index) -> list[Sentence]:
+    def _summary(self, topic: Topic, index: StemIndex) -> list[Sentence]:
         ranked = retrieve(index)[0].tolist()
         candidates = set(ranked)
         chosen: list[Sentence] = []
@@ -74,7 +70,7 @@ class LexSum(Summarizer):
         return chosen
 
 
-class SemSum(Summarizer):
+class SemSum(IndexedSummarizer):
     """The candidates by relevance and centrality, and against redundancy.
 
     After each choice, the share `drop` of them that overlap most with what is said goes, and as
@@ -85,16 +81,13 @@ class SemSum(Summarizer):
     def __init__(self, drop: float = 0.15) -> None:
         self.drop = drop
 
-    def _choose(self, topics: Corpus) -> list[list[Sentence]]:
-        return list(map(self._summary, topics, indexes(topics), strict=False))
-
-    def _summary(self, topic: Topic, index: Index) -> list[Sentence]:
+    def _summary(self, topic: Topic, index: StemIndex) -> list[Sentence]:
         update = bool(topic.series or topic.earlier)
         ranked = (topic.sentences[at] for at in self._ranking(index, update))
         chosen = select(ranked, topic.budget, index.is_redundant)
         return for_cohesion(chosen, index) if update else chosen
 
-    def _ranking(self, index: Index, update: bool) -> Iterator[int]:
+    def _ranking(self, index: StemIndex, update: bool) -> Iterator[int]:
         rows, relevant = retrieve(index)
         graph = index.similarities(rows, rows)
         np.fill_diagonal(graph, 0)

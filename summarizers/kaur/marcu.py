@@ -1,13 +1,13 @@
 """Marcu's core extract: the sentences that together come closest to the models."""
 
-from collections import Counter
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 from nltk.stem import PorterStemmer
-from numpy.typing import NDArray
-from sklearn.feature_extraction import DictVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
+from evalkit.arrays import Bools, Floats
 from evalkit.text.stems import stop_words
 from evalkit.text.tokens import words
 from summarizers.corpus import Corpus, Topic
@@ -18,25 +18,19 @@ _DIGITS = 10  # cosines that agree so far are equal
 
 
 @once_per_topic
-def core_extracts(topics: Corpus) -> list[NDArray[np.bool_]]:
+def core_extracts(topics: Corpus) -> list[Bools]:
     """For each topic, which of its sentences are in its core extract."""
     stem = cache(PorterStemmer().stem)
-
-    def stems(text: str) -> Counter[str]:
-        return Counter(stem(word) for word in words(text) if word not in stop_words())
-
-    return [_core([*map(stems, _texts(topic))]) for topic in tracked(topics, "topics")]
+    return [_core(topic, stem) for topic in tracked(topics, "topics")]
 
 
-def _texts(topic: Topic) -> list[str]:
-    return [*(sentence.text for sentence in topic.sentences), "\n".join(topic.models.values())]
-
-
-def _core(texts: list[Counter[str]]) -> NDArray[np.bool_]:
-    """The last text is the models. Idf comes from these texts, so no other topic sways a label."""
-    vectors = DictVectorizer().fit_transform(texts)
-    held = np.bincount(vectors.indices)
-    vectors.data *= 1 + np.log((1 + len(texts)) / (1 + held[vectors.indices]))
+def _core(topic: Topic, stem: Callable[[str], str]) -> Bools:
+    """Idf comes from the topic's sentences and models, so no other topic sways a label."""
+    texts = [*(sentence.text for sentence in topic.sentences), "\n".join(topic.models.values())]
+    stems = [[stem(word) for word in words(text) if word not in stop_words()] for text in texts]
+    # The last row only keeps the vocabulary from being empty.
+    counts = CountVectorizer(analyzer=list).fit_transform([*stems, [""]])[:-1]
+    vectors = TfidfTransformer(norm=None).fit_transform(counts)
     sentences, models = vectors[:-1], vectors[[-1]].toarray()[0]
     kept = np.ones(len(texts) - 1, bool)
     shared = sentences @ models / (np.linalg.norm(models) or 1)
@@ -53,6 +47,6 @@ def _core(texts: list[Counter[str]]) -> NDArray[np.bool_]:
     return kept
 
 
-def _cosine(product: NDArray[np.float64], square: NDArray[np.float64]) -> NDArray[np.float64]:
+def _cosine(product: Floats, square: Floats) -> Floats:
     # No idf is below 1, so only an empty extract has a smaller square.
-    return np.round(product / np.sqrt(np.maximum(square, 1)), _DIGITS)
+    return np.asarray(product / np.sqrt(np.maximum(square, 1))).round(_DIGITS)

@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csr_array, random_array
 from sklearn.svm import SVC, SVR
 
-from summarizers import smo, svm
+from summarizers import svm
 from summarizers.svm import fit_svm
 
 
@@ -32,21 +32,19 @@ def test_decisions_equal_scikit_learns(learner, dense):
     assert ours == pytest.approx(plain(learner, rows, y, test), abs=1e-8)
 
 
-@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
     "learner", [SVR(), SVR(C=0.01), SVR(epsilon=9), SVC(), SVC(C=0.01), SVC(C=20)], ids=str
 )
-def test_many_rows_give_scikit_learns_decisions_too(learner, seed, monkeypatch):
+def test_many_rows_give_scikit_learns_decisions_too(learner, monkeypatch):
     monkeypatch.setattr(svm, "MOST_PRECOMPUTED", 10)
-    (rows, y), (test, _) = problem(300, seed), problem(50, seed=9)
+    (rows, y), (test, _) = problem(300), problem(50, seed=9)
     y = y > 1 if isinstance(learner, SVC) else y
-    ours = fit_svm(learner.set_params(shrinking=False), rows, y).decide(test)
-    assert ours == pytest.approx(plain(learner, rows, y, test), abs=2e-3)
+    ours = fit_svm(learner, rows, y).decide(test)
+    assert ours == pytest.approx(plain(learner, rows, y, test), abs=1e-8)
 
 
 def test_many_rows_need_no_kernel_matrix(monkeypatch):
     monkeypatch.setattr(svm, "MOST_PRECOMPUTED", 200)
-    monkeypatch.setattr(smo, "_CACHE_BYTES", 1 << 20)
     rows, y = problem(2000)
     tracemalloc.start()
     fit_svm(SVC(), rows, y > 1)

@@ -111,7 +111,7 @@ def test_topics_without_models_or_snippets(topics):
     ("options", "message"),
     [
         ({"folds": 13}, "13 folds of 12 topics"),
-        ({"systems": "lead,lead"}, "a name of its own"),
+        ({"systems": ["lead", Lead()]}, "a name of its own"),
         ({"systems": "svm"}, "unknown system 'svm'"),
         ({"measures": "rouge-2"}, "choose from rouge-2-r"),
         ({"systems": "svc-top3", "profile": "perl"}, "unknown profile"),

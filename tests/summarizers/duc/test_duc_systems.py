@@ -20,7 +20,7 @@ from summarizers.duc.index import indexes, questions_of
 from summarizers.duc.mlsum import MlSum, mapping_convergence
 from summarizers.duc.reading import stands_alone
 from summarizers.duc.retrieval import LexSum, SemSum, relevance, retrieve
-from summarizers.duc.systems import SYSTEMS
+from summarizers.systems import DUC_SYSTEMS as SYSTEMS
 from summarizers.validation import held_out_summaries
 
 
