@@ -8,7 +8,7 @@ from pathlib import Path
 import evalkit
 from benchmarks.harness import DATA, ROOT, Row, command, timed
 from benchmarks.workloads import long_text, short_pairs
-from evalkit.scoring.pyramid_embeddings import FITTED_MODEL
+from evalkit.neural.checkpoints import EMBEDDER
 
 DUC = DATA / "duc2006"
 METRICS = "autopan1,autopan2,softpan"
@@ -34,7 +34,7 @@ def _commands(scratch: Path) -> Iterator[Row]:
         ),
         "pyramid scores: 700 peers, manual pyramids": manual,
         "pyramid scores: the same at threshold 0.5": (*manual, "--threshold", 0.5),
-        "pyramid scores: the same with embeddings": (*manual, "--embeddings", FITTED_MODEL),
+        "pyramid scores: the same with embeddings": (*manual, "--embeddings", EMBEDDER),
         "pyramids: scoring 462 annotations": ("pyramid", "score", DUC / "annotations"),
         "pyramids: annotating 700 peers": (
             "pyramid",

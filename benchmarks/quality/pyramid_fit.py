@@ -16,8 +16,9 @@ from scipy.special import expit
 
 from benchmarks.quality.pyramid_data import Judged, duc, realsumm
 from evalkit.arrays import Bools, Floats
+from evalkit.neural.checkpoints import EMBEDDER
+from evalkit.neural.embeddings import load_embedder
 from evalkit.output import replacing
-from evalkit.scoring.pyramid_embeddings import FITTED_MODEL, load_embedder
 from evalkit.scoring.pyramid_metrics import language, plain
 from pyramid.softpan import COEFFICIENTS, SHARPNESS, SoftPan, fitted
 
@@ -43,7 +44,7 @@ class Examples:
     def __init__(
         self, collection: Sequence[Judged], kind: str, features: Sequence[str] = ()
     ) -> None:
-        embed = load_embedder(FITTED_MODEL) if kind.endswith("embeddings") else None
+        embed = load_embedder(EMBEDDER) if kind.endswith("embeddings") else None
         columns, boosts, cases, peers, weights, labels = [], [], [], [], [], []
         self.truth = np.array([one.scores for one in collection])
         size = self.truth.shape[1]

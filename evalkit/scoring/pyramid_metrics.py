@@ -9,8 +9,8 @@ import numpy as np
 
 from evalkit.arrays import Floats
 from evalkit.campaign import Topic
+from evalkit.neural.embeddings import load_embedder
 from evalkit.readers.pyramids import blaming
-from evalkit.scoring.pyramid_embeddings import load_embedder
 from evalkit.scoring.settings import Settings
 from evalkit.text import tokens
 from evalkit.text.analysis import Analysis, blank_markers, cut
@@ -145,5 +145,5 @@ def pyramid_signature(settings: Settings, metrics: Sequence[str]) -> str:
     if "softpan" in metrics:
         parts.append(f"soft-{zlib.crc32(b''.join(COEFFICIENTS.read_bytes().split())):08x}")
     if settings.embeddings:
-        parts.append(f"onnx-{load_embedder(settings.embeddings).digest}")
+        parts.append(f"weights-{load_embedder(settings.embeddings).digest}")
     return "+".join(parts)

@@ -1,0 +1,58 @@
+"""A vector for each token of a text, however long the text is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evalkit.neural.network import Network, Row, windows
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A text's tokens, with the markers that the tokenizer puts around it."""
+
+    ids: list[int]
+    vectors: NDArray[np.float32]  # of unit length
+    own: slice  # the tokens between the markers
+
+
+def encode(network: Network, texts: Sequence[str]) -> list[Encoded]:
+    """A text past the network's limit is read in overlapping windows.
+
+    Each token then has its vector from the window in which it is farthest from an edge.
+    """
+    whole = network.tokenize(texts, return_special_tokens_mask=True)
+    owns = [_own(row.pop("special_tokens_mask")) for row in whole]
+    rows: list[Row] = []
+    targets = []  # for each row: its text, and where its vectors go, from and to which of them
+    for at, (row, own) in enumerate(zip(whole, owns, strict=True)):
+        size, length = own.stop - own.start, len(row["input_ids"])
+        room = network.limit - (length - size)
+        spans = windows(size, room, overlap=room // 4)
+        middles = [own.start + (a[1] + b[0]) // 2 for a, b in pairwise(spans)]
+        for (start, end), kept in zip(spans, pairwise([0, *middles, length]), strict=True):
+            rows.append({key: _window(column, own, start, end) for key, column in row.items()})
+            targets.append((at, kept[0], slice(kept[0] - start, kept[1] - start)))
+    parts: list[dict[int, NDArray[np.float32]]] = [{} for _ in texts]
+    for batch in network.run(rows):
+        for place, vectors in batch.items():
+            at, first, taken = targets[place]
+            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+            parts[at][first] = vectors[taken]
+    return [
+        Encoded(row["input_ids"], np.concatenate([part[first] for first in sorted(part)]), own)
+        for row, part, own in zip(whole, parts, owns, strict=True)
+    ]
+
+
+def _own(markers: list[int]) -> slice:
+    if 0 not in markers:
+        return slice(0, 0)
+    return slice(markers.index(0), len(markers) - markers[::-1].index(0))
+
+
+def _window(column: list[int], own: slice, start: int, end: int) -> list[int]:
+    return column[: own.start] + column[own.start + start : own.start + end] + column[own.stop :]
