@@ -7,9 +7,11 @@ from evalkit.errors import InputError, Notice
 from evalkit.version import __version__
 lazy from evalkit.alignment.aligning import align
 lazy from evalkit.alignment.results import Alignment
+lazy from evalkit.campaign import Campaign
 lazy from evalkit.explanations.explanation import Explanation
 lazy from evalkit.explanations.summary import explain
 lazy from evalkit.formats.scu import read_scu
+lazy from evalkit.readers.campaigns import read_campaign
 lazy from evalkit.readers.pyramids import read_annotations, read_pyramids
 lazy from evalkit.report.page.writing import write_report
 lazy from evalkit.report.plots.charts import (
@@ -31,6 +33,7 @@ lazy from pyramid.scus import Pyramid
 
 __all__ = [
     "Alignment",
+    "Campaign",
     "Explanation",
     "InputError",
     "Notice",
@@ -55,6 +58,7 @@ __all__ = [
     "plot_intervals",
     "plot_scatter",
     "read_annotations",
+    "read_campaign",
     "read_pyramids",
     "read_scu",
     "regress",

@@ -3,10 +3,11 @@
 The public names load when first used, since scikit-learn is slow to import.
 """
 
+lazy from evalkit.document import Document
 lazy from summarizers.baselines import Lead, Oracle, Random
 lazy from summarizers.boosted.estimator import Boosted
 lazy from summarizers.corpora import read_corpus
-lazy from summarizers.corpus import Budget, Document, Sentence, Topic
+lazy from summarizers.corpus import Budget, Sentence, Topic
 lazy from summarizers.duc.cover import Cover
 lazy from summarizers.duc.mlsum import MlSum
 lazy from summarizers.duc.retrieval import LexSum, SemSum

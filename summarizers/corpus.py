@@ -1,6 +1,5 @@
 """What summarisers work on: a corpus is a sequence of topics, each with its documents."""
 
-import datetime
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Literal
 
+from evalkit.document import Document
 from evalkit.errors import InputError, check_choice
 from evalkit.text.sentences import split_sentences
 
@@ -33,20 +33,6 @@ class Budget:
 
     def cost(self, sentence: Sentence) -> int:
         return sentence.length if self.unit == "words" else 1
-
-
-@dataclass(frozen=True)
-class Document:
-    """A source text. No sentence runs from one paragraph into the next."""
-
-    paragraphs: tuple[str, ...]
-    name: str = ""
-    date: datetime.date | None = None
-    section: str = ""  # for a snippet, the part of its article that it comes from
-
-    def __post_init__(self) -> None:
-        if isinstance(self.paragraphs, str):  # one paragraph, never its letters
-            object.__setattr__(self, "paragraphs", (self.paragraphs,))
 
 
 @dataclass(frozen=True)

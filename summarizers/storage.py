@@ -13,11 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from evalkit.document import Document
 from evalkit.errors import InputError
 from evalkit.formats.files import PathLike, read_bytes
 from evalkit.output import replacing
 from evalkit.version import __version__
-from summarizers.corpus import Document, Topic
+from summarizers.corpus import Topic
 from summarizers.summarizer import Summarizer
 from summarizers.systems import SYSTEMS
 

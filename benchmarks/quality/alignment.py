@@ -18,11 +18,10 @@ def pairs(collections: Mapping[str, Collection]) -> tuple[Pairs, Pairs]:
     peers: Pairs = set()
     scus: Pairs = set()
     for topic, collection in collections.items():
-        for document in collection.documents:
-            for sentence in document.sentences:
-                key = (topic, document.name, "".join(words(sentence.text)))
-                peers.update((*key, peer) for peer in sentence.peers)
-                scus.update((*key, scu.uid) for scu in sentence.scus)
+        for sentence in collection.sentences:
+            key = (topic, sentence.document, "".join(words(sentence.text)))
+            peers.update((*key, peer) for peer in sentence.peers)
+            scus.update((*key, scu.uid) for scu in sentence.scus)
     return peers, scus
 
 

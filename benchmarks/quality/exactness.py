@@ -23,7 +23,7 @@ def differences(peers, models, stem: bool, every: int = 1) -> list[float]:
     oracle = RougeScorer(list(THEIR_NAMES), use_stemmer=stem)
     cases = [
         (scores.systems.index(system), at, peer, topic.models)
-        for at, topic in enumerate(read_campaign(peers, models).by_topic())
+        for at, topic in enumerate(read_campaign(peers=peers, models=models).by_topic())
         for system, peer in zip(topic.systems, topic.peers, strict=True)
         if system not in topic.authors
     ]

@@ -16,7 +16,7 @@ from evalkit.formats.sgml import topic_id
 from evalkit.names import natural_order
 from evalkit.output import paths_in
 from evalkit.progress import progress_bar
-from evalkit.readers.campaigns import read_campaign, read_models
+from evalkit.readers.campaigns import read_models, read_texts
 
 
 def align(
@@ -71,7 +71,7 @@ def _summaries(
         for name, annotated in annotated_summaries(paths).items():
             yield from ((name, summary) for summary in annotated)
     elif peers is not None:
-        for topic in read_campaign(peers, None, layout=layout, topics=topics).by_topic():
+        for topic in read_texts(peers, None, None, topics, {"layout": layout}).by_topic():
             for system, text in zip(topic.systems, topic.peers, strict=True):
                 yield topic.name, Summary(system, text)
     if models is not None:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from evalkit.alignment.matching import match_sentences
 from evalkit.formats.files import PathLike
-from evalkit.formats.scu import Collection, ScuMark, SourceDocument, SourceSentence
+from evalkit.formats.scu import Collection, ScuMark, SourceSentence
 from evalkit.names import natural_order
 from evalkit.readers.pyramids import read_annotations
 from evalkit.text.analysis import blank_markers
@@ -60,11 +60,7 @@ def annotated_summaries(paths: Iterable[PathLike]) -> dict[str, list[Summary]]:
 
 def link(collection: Collection, summaries: Sequence[Summary], threshold: float) -> list[Link]:
     """A link for each sentence of the summaries."""
-    places = [
-        (document.name, line)
-        for document in collection.documents
-        for line in range(1, len(document.sentences) + 1)
-    ]
+    places = [(sentence.document, sentence.line) for sentence in collection.sentences]
     sources = [sentence.text for sentence in collection.sentences]
     pieces = [
         (summary, number, span)
@@ -130,13 +126,8 @@ def mark(collection: Collection, links: Sequence[Link]) -> Collection:
 
     def marked(sentence: SourceSentence, at: int) -> SourceSentence:
         if at not in peers:
-            return SourceSentence(sentence.text)
+            return replace(sentence, peers=(), scus=())
         heaviest = sorted(scus[at], key=lambda scu: (-scu.weight, scu.uid, scu.label))
-        return SourceSentence(sentence.text, tuple(natural_order(peers[at])), tuple(heaviest))
+        return replace(sentence, peers=tuple(natural_order(peers[at])), scus=tuple(heaviest))
 
-    index = count()
-    documents = (
-        SourceDocument(document.name, tuple(map(marked, document.sentences, index, strict=False)))
-        for document in collection.documents
-    )
-    return Collection(collection.topic, tuple(documents))
+    return replace(collection, sentences=tuple(map(marked, collection.sentences, count())))

@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
+from evalkit.document import Document
 from evalkit.errors import InputError
 from evalkit.formats.files import PathLike
-from evalkit.formats.scu import Collection, SourceDocument, SourceSentence, find_scu_files, read_scu
-from evalkit.formats.sgml import Article
+from evalkit.formats.scu import Collection, SourceSentence, find_scu_files, read_scu
 from evalkit.readers.documents import find_document_sets, read_articles, unwrap
 from evalkit.text.sentences import split_sentences
 
@@ -37,14 +37,15 @@ def _from_texts(topic: str, texts: Texts) -> Collection:
     for name, text in listed.items() if isinstance(listed, Mapping) else enumerate(listed, 1):
         if not isinstance(text, str):
             raise InputError(f"document {name} of topic {topic} is {text!r:.40}: give a text")
-        articles.append(Article(str(name), unwrap(text)))
+        articles.append(Document(unwrap(text), str(name)))
     return _split(topic, articles)
 
 
-def _split(topic: str, articles: Iterable[Article]) -> Collection:
+def _split(topic: str, articles: Iterable[Document]) -> Collection:
     """Datelines stay, as in the Ottawa corpus, since peers copy them too."""
-    documents = []
-    for article in articles:
-        sentences = split_sentences("\n".join(article.paragraphs))
-        documents.append(SourceDocument(article.name, tuple(map(SourceSentence, sentences))))
-    return Collection(topic, tuple(documents))
+    sentences = (
+        SourceSentence(text, document=article.name, line=line)
+        for article in articles
+        for line, text in enumerate(split_sentences("\n".join(article.paragraphs)), 1)
+    )
+    return Collection(topic, tuple(sentences))

@@ -25,7 +25,7 @@ _INPUT = [
 
 
 def text_options(command: Command) -> Command:
-    """Add `--peers`, `--models`, `--pyramids` and how to read them. Absent paths are `()`."""
+    """Add `--peers`, `--models`, `--sources`, `--pyramids` and how to read them."""
     options = [
         click.option(
             "--peers",
@@ -38,6 +38,13 @@ def text_options(command: Command) -> Command:
             type=_PATHS,
             multiple=True,
             help="The human summaries, also called references. May be repeated.",
+        ),
+        click.option(
+            "--sources",
+            type=_PATHS,
+            multiple=True,
+            callback=lambda _context, _option, paths: paths or None,
+            help="The documents that were summarised, laid out like models or like DUC's docs/.",
         ),
         click.option(
             "--pyramids",

@@ -72,6 +72,7 @@ def annotate(peers: tuple[Path, ...], models: tuple[Path, ...], **options: Any) 
     """Write a .pan file for each peer, for a person to correct."""
     if not peers or options["pyramids"] is None:
         raise InputError("give --peers and --pyramids")
+    del options["sources"]
     written = pyramid_files.annotate(peers=peers, models=models or None, **options)
     click.echo(f"Wrote {counted(len(written), 'annotation')} to {options['output']}", err=True)
 

@@ -11,7 +11,7 @@ from evalkit.arrays import Floats
 from evalkit.campaign import Campaign
 from evalkit.errors import InputError, counted
 from evalkit.explanations.explanation import Explanation
-from evalkit.readers.campaigns import read_campaign
+from evalkit.readers.campaigns import read_texts
 from evalkit.scoring.batch import load_pyramids, pyramids_kind
 from evalkit.scoring.gathering import ScoreTable
 from evalkit.scoring.metrics import DEFAULT_METRICS, PYRAMID_METRICS, metric_names, rouge_metrics
@@ -61,7 +61,7 @@ def read_evidence(
     reading = {name: asked.pop(name, None) for name in _READING}
     settings = _settings(asked, pyramids_kind(pyramids), table, models is not None)
     given = load_pyramids(pyramids)
-    campaign = read_campaign(peers, models, topics=given, **reading)
+    campaign = read_texts(peers, models, None, given or (), reading)
     if given is not None:
         check_pyramids(campaign.topics, given)
     return Evidence(campaign, settings, given)

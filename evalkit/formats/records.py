@@ -13,6 +13,8 @@ from evalkit.errors import InputError, some
 from evalkit.formats.files import PathLike, read_lines
 from evalkit.names import unguard_cell
 
+type Record = tuple[str, dict[str, Any]]  # its place, such as `line 7`, and its fields
+
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".jl")
 
 _DELIMITERS = ",\t;|"
@@ -31,13 +33,13 @@ _JSON = json.JSONDecoder(parse_int=JsonNumber, parse_float=JsonNumber)
 
 @dataclass(frozen=True)
 class Records:
-    """`rows` yields each record once, as its place (`line 7`) and its fields.
+    """`rows` yields each record once.
 
     Cells of CSV and TSV are text. In JSON, numbers are `JsonNumber`s and the rest is as parsed.
     `about` has the other keys of a JSON object whose `rows` are the records.
     """
 
-    rows: Iterator[tuple[str, dict[str, Any]]]
+    rows: Iterator[Record]
     delimiter: str | None  # None for JSON
     about: Mapping[str, Any]
 
@@ -110,7 +112,7 @@ def _json_rows(
     required: Collection[str],
     known: Mapping[str, str],
     hint: str,
-) -> Iterator[tuple[str, dict[str, Any]]]:
+) -> Iterator[Record]:
     plain: set[str] = set()  # keys that need no respelling
     needed = set(required)
     for place, item in items:
@@ -160,7 +162,7 @@ def _find_header(
 
 def _table_rows(
     path: PathLike, lines: Iterator[str], skipped: int, delimiter: str, known: Mapping[str, str]
-) -> Iterator[tuple[str, dict[str, Any]]]:
+) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     width = done = 0
 

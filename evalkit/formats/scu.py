@@ -42,24 +42,16 @@ class SourceSentence:
     text: str
     peers: tuple[str, ...] = ()
     scus: tuple[ScuMark, ...] = ()
-
-
-@dataclass(frozen=True)
-class SourceDocument:
-    name: str
-    sentences: tuple[SourceSentence, ...]
+    document: str = ""
+    line: int = 1  # in its document
 
 
 @dataclass(frozen=True)
 class Collection:
-    """The documents of one topic: what a `.scu` file holds."""
+    """The sentences of one topic's documents: what a `.scu` file holds."""
 
     topic: str
-    documents: tuple[SourceDocument, ...]
-
-    @property
-    def sentences(self) -> list[SourceSentence]:
-        return [sentence for document in self.documents for sentence in document.sentences]
+    sentences: tuple[SourceSentence, ...]
 
 
 def find_scu_files(path: PathLike) -> dict[str, Path]:
@@ -79,24 +71,22 @@ def read_scu(path: PathLike) -> Collection:
     root = read_xml(path)
     if root.tag != "collection":
         raise InputError(f"{path} is not a .scu file: it has <{root.tag!s}> for <collection>")
-    documents = (
-        SourceDocument(
-            document.get("name", "").strip(),
-            tuple(_sentence(line, path) for line in document.iter("line")),
-        )
+    sentences = (
+        _sentence(line, path, document.get("name", "").strip(), number)
         for document in root.iter("document")
+        for number, line in enumerate(document.iter("line"), 1)
     )
-    return Collection(topic_id(Path(path).stem), tuple(documents))
+    return Collection(topic_id(Path(path).stem), tuple(sentences))
 
 
-def _sentence(line: etree._Element, path: PathLike) -> SourceSentence:
+def _sentence(line: etree._Element, path: PathLike, document: str, number: int) -> SourceSentence:
     if not len(line):
-        return SourceSentence(" ".join((line.text or "").split()))
+        return SourceSentence(" ".join((line.text or "").split()), (), (), document, number)
     named = (name for note in line.iter("annotation") for name in note.get("sums", "").split(","))
     peers = dict.fromkeys(_system(name.strip()) for name in named if name.strip())
     scus = dict.fromkeys(_mark(scu, path) for scu in line.iter("scu"))
     text = " ".join("".join(map(str, line.itertext())).split())
-    return SourceSentence(text, tuple(peers), tuple(scus))
+    return SourceSentence(text, tuple(peers), tuple(scus), document, number)
 
 
 def _system(name: str) -> str:
@@ -116,14 +106,14 @@ def _mark(scu: etree._Element, path: PathLike) -> ScuMark:
 def write_scu(collection: Collection, path: PathLike) -> None:
     root = etree.Element("collection", name=writable(collection.topic))
     root.text = "\n"
-    for document in collection.documents:
-        parent = etree.SubElement(root, "document", name=writable(document.name))
-        parent.text = parent.tail = "\n"
-        for sentence in document.sentences:
-            line = etree.SubElement(parent, "line")
-            line.text, line.tail = writable(sentence.text), "\n"
-            if sentence.peers or sentence.scus:
-                _annotate(line, sentence)
+    for sentence in collection.sentences:
+        if sentence.line == 1 or not len(root):
+            parent = etree.SubElement(root, "document", name=writable(sentence.document))
+            parent.text = parent.tail = "\n"
+        line = etree.SubElement(parent, "line")
+        line.text, line.tail = writable(sentence.text), "\n"
+        if sentence.peers or sentence.scus:
+            _annotate(line, sentence)
     with replacing(path, binary=True) as file:
         file.write(etree.tostring(root, encoding="UTF-8", xml_declaration=True, doctype=_DTD))
         file.write(b"\n")

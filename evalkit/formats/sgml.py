@@ -10,17 +10,9 @@ from pathlib import Path
 
 from lxml import etree
 
+from evalkit.document import Document
 from evalkit.errors import InputError
 from evalkit.formats.files import PathLike, read_text
-
-
-@dataclass(frozen=True)
-class Article:
-    """A source document. Each paragraph is one line of plain text."""
-
-    name: str
-    paragraphs: tuple[str, ...]
-    published: date | None = None
 
 
 @dataclass(frozen=True)
@@ -64,7 +56,7 @@ def is_sgml(text: str) -> bool:
     return text.lstrip().startswith("<") and _DOC.search(text) is not None
 
 
-def parse_articles(text: str, path: PathLike) -> list[Article]:
+def parse_articles(text: str, path: PathLike) -> list[Document]:
     """The <DOC> elements of a file's text."""
     articles = []
     for doc in _parse(text, path).iter("x-doc"):
@@ -78,7 +70,7 @@ def parse_articles(text: str, path: PathLike) -> list[Article]:
         if not parts:
             raise InputError(f"{path}: document {name} has no <TEXT>: put its story in one")
         paragraphs = tuple(filter(None, (line for part in parts for line in _paragraphs(part))))
-        articles.append(Article(name, paragraphs, _date(name, doc)))
+        articles.append(Document(paragraphs, name, _date(name, doc)))
     if not articles:
         raise InputError(f"{path} has no <DOC> element: mend its markup, or save it as plain text")
     return articles

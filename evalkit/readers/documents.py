@@ -2,16 +2,40 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
+from evalkit.document import Document
 from evalkit.errors import InputError, some
 from evalkit.formats.files import PathLike, list_folder, read_text
-from evalkit.formats.sgml import Article, is_sgml, parse_articles, topic_id
+from evalkit.formats.sgml import is_sgml, parse_articles, topic_id
 from evalkit.names import natural_key
 from evalkit.readers.filenames import is_about_the_folder
+from evalkit.readers.listing import Row
+from evalkit.readers.locations import Location
 
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*$")
 _FULL_LINE = 55  # characters: a shorter line ended because its writer ended it
+
+
+def holds_documents(where: Location) -> bool:
+    """Whether its folders are named after topics, where those of models are after authors."""
+    if not all(path.is_dir() for path in where.given):
+        return False
+    return any(_wanted_sets(where)) if where.topics else bool(where.folders)
+
+
+def document_rows(where: Location) -> Iterator[Row]:
+    for topic, folder in _wanted_sets(where):
+        for document in read_articles(folder):
+            yield document.name, topic, "\n".join(document.paragraphs), str(folder)
+
+
+def _wanted_sets(where: Location) -> list[tuple[str, Path]]:
+    """Each folder of documents that has peers, under the name that they give its topic."""
+    sets = [each for path in where.given for each in find_document_sets(path).items()]
+    names = {topic_id(topic): topic for topic in where.topics}
+    return [(names.get(name, name), path) for name, path in sets if name in names or not names]
 
 
 def find_document_sets(folder: PathLike) -> dict[str, Path]:
@@ -51,7 +75,7 @@ def _is_set_of(inner: Path, outer: Path) -> bool:
     return topic_id(inner.name).rpartition("-")[0] == topic_id(outer.name)
 
 
-def read_articles(folder: PathLike) -> list[Article]:
+def read_articles(folder: PathLike) -> list[Document]:
     """The documents of one topic, in the natural order of their files."""
     articles = []
     for entry in sorted(list_folder(folder), key=lambda entry: natural_key(entry.name)):
@@ -63,7 +87,7 @@ def read_articles(folder: PathLike) -> list[Article]:
         if is_sgml(text):
             articles += parse_articles(text, entry.path)
         else:
-            articles.append(Article(entry.name.removesuffix(".txt"), unwrap(text)))
+            articles.append(Document(unwrap(text), entry.name.removesuffix(".txt")))
     if not any(article.paragraphs for article in articles):
         raise InputError(f"{folder} has no document with text: put the topic's documents in it")
     return articles

@@ -1,4 +1,4 @@
-"""Joining peers and models by topic."""
+"""Joining peers, models and sources by topic."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from evalkit.arrays import Ints, changes
 from evalkit.campaign import Campaign, TopicTexts
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.names import natural_order
-from evalkit.readers.listing import Listing, Side, common_length
+from evalkit.readers.listing import Listing, common_length
 
 MOST_MODELS = 1_000  # of one topic
 MOST_CELLS = 50_000_000  # systems times topics
@@ -21,21 +21,21 @@ def _check_filled(listing: Listing) -> None:
         raise InputError(f"{listing.source} holds no summaries: give at least one")
 
 
-def _trimmed(listing: Listing, other: Listing | None) -> Listing:
-    """Without the blank lines at its end that the other side has no text for."""
+def _trimmed(listing: Listing, others: Sequence[Listing]) -> Listing:
+    """Without the blank lines at its end that the other sides have no text for."""
     if not listing.columns:
         return listing
-    columns = [*listing.columns, *(other.columns if other else ())]
-    common_length(columns, listing.layout if other and other.layout == listing.layout else "")
-    keep = max(column.filled for column in columns)
-    if other is None or not other.columns:
-        keep = max(keep, len((other or listing).topics))
-    return replace(listing, topics=listing.topics[:keep])
+    columns = [column for side in (listing, *others) for column in side.columns]
+    alike = {side.layout for side in others} == {listing.layout}
+    common_length(columns, listing.layout if alike else "")
+    named = [len(side.topics) for side in others if not side.columns]
+    keep = max(*named, *(column.filled for column in columns), 0)
+    return replace(listing, topics=listing.topics[:keep]) if others else listing
 
 
-def join(peers: Listing, models: Listing | None) -> Campaign:
-    """Match the two sides by topic, and refuse what would make a score wrong."""
-    peers, models = _trimmed(peers, models), models and _trimmed(models, peers)
+def join(peers: Listing, **others: Listing) -> Campaign:
+    """Match the `models` and `sources` to the peers, and refuse what would make a score wrong."""
+    whole, peers = peers, _trimmed(peers, list(others.values()))
     _check_filled(peers)
     topics = peers.topics if peers.columns else natural_order(peers.topics)
     if len(topics) * len(peers.names) > MOST_CELLS:
@@ -44,30 +44,35 @@ def join(peers: Listing, models: Listing | None) -> Campaign:
             f"product is past the limit of {MOST_CELLS:,}: score fewer systems at a time"
         )
     ours = _summaries(peers, _ranks(peers.topics, topics), "peers")
-    if models is None:
-        return Campaign(topics, ours)
-    _check_filled(models)
-    _check_order(peers, models)
-    _check_order(models, peers)
-    theirs = _summaries(models, ranks := _ranks(models.topics, topics), "models")
+    theirs = {
+        side: _matched(_trimmed(listing, [whole]), side, peers, topics)
+        for side, listing in others.items()
+    }
+    return Campaign(topics, ours, pyramids=None, **theirs)
+
+
+def _matched(listing: Listing, side: str, peers: Listing, topics: Sequence[str]) -> TopicTexts:
+    _check_filled(listing)
+    _check_order(peers, listing)
+    _check_order(listing, peers)
+    theirs = _summaries(listing, ranks := _ranks(listing.topics, topics), side)
     counts = theirs.counts(len(topics))
-    if not counts.all():
-        _refuse_unmatched(
-            [topics[at] for at in np.flatnonzero(counts == 0).tolist()], peers, models
-        )
-    if counts.max() > MOST_MODELS:
+    if missing := [topics[at] for at in np.flatnonzero(counts == 0).tolist()]:
+        _refuse_unmatched(missing, peers, listing, side)
+    if side == "models" and counts.max() > MOST_MODELS:
         raise InputError(
-            f"topic {topics[int(counts.argmax())]} has {counts.max():,} models in {models.source}, "
-            f"past the limit of {MOST_MODELS:,}: check that each model names its own topic"
+            f"topic {topics[int(counts.argmax())]} has {counts.max():,} models in "
+            f"{listing.source}, past the limit of {MOST_MODELS:,}: check that each model names "
+            "its own topic"
         )
-    if unused := [models.topics[at] for at in np.flatnonzero(ranks < 0).tolist()]:
-        notify(f"no peer is given for {counted(len(unused), 'topic')} with models: {some(unused)}")
-    return Campaign(topics, ours, theirs)
+    if unused := [listing.topics[at] for at in np.flatnonzero(ranks < 0).tolist()]:
+        notify(f"no peer is given for {counted(len(unused), 'topic')} with {side}: {some(unused)}")
+    return theirs
 
 
 def models_alone(models: Listing) -> Campaign:
     """A campaign whose peers are its models."""
-    models = _trimmed(models, models)
+    models = _trimmed(models, [models])
     _check_filled(models)
     topics = natural_order(models.topics)
     side = _summaries(models, _ranks(models.topics, topics), "models")
@@ -100,9 +105,9 @@ def _ranks(names: Sequence[str], order: Sequence[str]) -> Ints:
     return np.array([rank.get(name, -1) for name in names], np.int64)
 
 
-def _summaries(listing: Listing, topic_ranks: Ints, side: Side) -> TopicTexts:
+def _summaries(listing: Listing, topic_ranks: Ints, side: str) -> TopicTexts:
     # Of models that tie the first counts, so an order that the user gave is kept.
-    keeps_order = side == "models" and listing.layout in ("memory", "records", "lines", "bioasq")
+    keeps_order = side != "peers" and listing.layout not in ("duc", "folders", "single", "ducview")
     names = natural_order(listing.names)
     name = _ranks(listing.names, names)[listing.name]
     topic = np.append(topic_ranks, -1).take(listing.topic, mode="clip")  # less trimmed rows
@@ -110,7 +115,9 @@ def _summaries(listing: Listing, topic_ranks: Ints, side: Side) -> TopicTexts:
     rows = np.argsort(key, kind="stable")
     rows = rows[topic[rows] >= 0]
     repeats = ~changes(key[rows])
-    if side == "models" and "" in names:
+    if side == "sources":  # a collection may hold an article twice
+        repeats[:] = False
+    elif side == "models" and "" in names:
         repeats &= name[rows] != names.index("")
     for at in np.flatnonzero(repeats)[:1]:
         first, second = rows[at - 1], rows[at]
@@ -123,7 +130,7 @@ def _summaries(listing: Listing, topic_ranks: Ints, side: Side) -> TopicTexts:
     return TopicTexts(names, name[rows], topic[rows], rows, listing.texts)
 
 
-def _refuse_unmatched(missing: list[str], peers: Listing, models: Listing) -> None:
+def _refuse_unmatched(missing: list[str], peers: Listing, models: Listing, side: str) -> None:
     candidates = models.topics[:20_000]
     shown = []
     for topic in missing[:3]:
@@ -131,7 +138,7 @@ def _refuse_unmatched(missing: list[str], peers: Listing, models: Listing) -> No
         shown.append(f"{topic} (nearest: {nearest[0]})" if nearest else topic)
     more = f" and {len(missing) - 3:,} more" if len(missing) > 3 else ""
     raise InputError(
-        f"{models.source} has no model for {counted(len(missing), 'topic')} of {peers.source}: "
-        f"{', '.join(shown)}{more}. Its topics are {some(models.topics)}. "
+        f"{models.source} has no {side[:-1]} for {counted(len(missing), 'topic')} of "
+        f"{peers.source}: {', '.join(shown)}{more}. Its topics are {some(models.topics)}. "
         "Give the two sides the same topic names, or remove those peers"
     )

@@ -1,71 +1,108 @@
-"""Recognising the layout of `--peers` and `--models` from the names on both sides."""
+"""The table of layouts: each one's name, how to recognise it, and how to read it."""
 
 import re
-from collections import deque
-from collections.abc import Collection, Sequence
-from dataclasses import replace
-from os.path import commonprefix
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evalkit.campaign import Campaign
-from evalkit.errors import InputError, counted, notify, some
-from evalkit.formats import bioasq, records
+from evalkit.errors import InputError, check_choice, notify, some
+from evalkit.formats import records
 from evalkit.formats.files import read_lines
+from evalkit.readers import plain
 from evalkit.readers.filenames import duc_name
-from evalkit.readers.listing import Column, Listing, numbered_topics, unequal
-from evalkit.readers.sides import Location, column_lines, flat_files, open_source
+from evalkit.readers.listing import Listing, Row, from_rows
+from evalkit.readers.locations import Location, locate
+from evalkit.readers.summary_records import record_rows
+lazy from evalkit.formats import bioasq
+lazy from evalkit.readers import documents, pyramids
 
-LAYOUTS = ("duc", "folders", "single", "lines", "records")
-FLAT = "flat"  # a folder of plain files, `single` or `lines`: only the other side can tell
-
-# Summaries that all have as many lines as this, and the same number, may well not be summaries.
-_SUSPICIOUS_LINES = 10
-_SPLIT = re.compile(r"(?<![a-z])(test|val|dev|train|out|pred|hyp|gen|summaries|result)", re.I)
 _RECORD = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 
 
-def own_layout(source: Location, asked: str | None) -> str:
+@dataclass(frozen=True)
+class Layout:
+    """`read` gives a row for each text: its system or author, topic, text and place."""
+
+    recognises: Callable[[Location], bool]
+    read: Callable[[Location], Iterable[Row] | Listing]
+
+
+def _files(fits: Callable[[str], object]) -> Callable[[Location], bool]:
+    """Recognises files by their names, and refuses a mixture."""
+
+    def recognises(where: Location) -> bool:
+        kinds = {bool(fits(name)): name for name in reversed(where.names)}
+        if len(kinds) > 1:
+            raise two_kinds(where, *sorted(kinds.values()))
+        return True in kinds
+
+    return recognises
+
+
+def _suffix(*suffixes: str) -> Callable[[Location], bool]:
+    return _files(lambda name: name.lower().endswith(suffixes))
+
+
+def _is_bioasq(where: Location) -> bool:
+    first = where.files[0] if where.files else ""
+    return first.lower().endswith(".json") and bioasq.is_bioasq(first)
+
+
+def _bioasq_rows(where: Location) -> Iterable[Row]:
+    # The numbers of ideal answers name no author: a system called `1` did not write them.
+    answers = bioasq.ideal_answers([Path(path) for path in where.files])
+    return (("", topic, text, str(where)) for _, topic, text in answers)
+
+
+# The first that recognises a location reads it. Those in lambdas are loaded only when needed.
+LAYOUTS = {
+    "docs": Layout(
+        lambda where: where.side == "sources" and documents.holds_documents(where),
+        lambda where: documents.document_rows(where),
+    ),
+    "folders": Layout(lambda where: bool(where.folders), plain.folder_rows),
+    "ducview": Layout(_suffix(".pan", ".pyr"), lambda where: pyramids.ducview_rows(where)),
+    "bioasq": Layout(lambda where: where.side == "models" and _is_bioasq(where), _bioasq_rows),
+    "records": Layout(_suffix(*records.SUFFIXES), record_rows),
+    "duc": Layout(_files(duc_name), plain.duc_rows),
+    "lines": Layout(lambda where: not where.is_folder, plain.line_listing),
+    "single": Layout(lambda where: True, plain.single_rows),
+}
+
+
+def read_as(layout: str, where: Location | Listing) -> Listing:
+    found = where if isinstance(where, Listing) else LAYOUTS[layout].read(where)
+    return found if isinstance(found, Listing) else from_rows(str(where), layout, found)
+
+
+def own_layout(where: Location) -> str:
     """The layout that one side has, as far as its own names tell."""
-    names = source.names
-    if asked:
-        _check_fit(source, asked)
-        return "bioasq" if asked == "records" and _is_bioasq(source) else asked
-    if source.folders:
-        if source.files:
-            raise InputError(
-                f"{source} holds both folders ({Path(source.folders[0]).name}) and files "
-                f"({some(names, 3)}): give --layout folders to read the folders, or single, lines "
-                "or duc to read the files"
-            )
-        for path in replace(source, folders=source.folders[:1]).flattened().files[:1]:
-            _check_plain(path)
-        return "folders"
-    ducview = ".pan" if source.side == "peers" else ".pyr"
-    kinds = [_kind(name, ducview) for name in names]
-    if len(set(kinds)) > 1:
-        odd = next(at for at, kind in enumerate(kinds) if kind != kinds[0])
-        raise _two_kinds(source, names[0], names[odd])
-    if kinds[0] == "swapped":
+    if asked := where.asked.layout:
+        _check_fit(where, asked)
+        return "bioasq" if asked == "records" and LAYOUTS["bioasq"].recognises(where) else asked
+    found = next(name for name, layout in LAYOUTS.items() if layout.recognises(where))
+    if found == "folders" and where.files:
         raise InputError(
-            f"{source} cannot be the {source.side}: .pan files hold peers, .pyr files models"
+            f"{where} holds both folders ({Path(where.folders[0]).name}) and files "
+            f"({some(where.names, 3)}): give --layout folders to read the folders, or single, "
+            "lines or duc to read the files"
         )
-    if kinds[0] == "records" and _is_bioasq(source):
-        return "bioasq"
-    if kinds[0] == FLAT:
-        _check_plain(source.files[0])
-    return "lines" if kinds[0] == FLAT and not source.is_folder else kinds[0]
+    if found in ("folders", "lines", "single"):
+        for path in replace(where, folders=where.folders[:1]).flattened().files[:1]:
+            _check_plain(path)
+    return found
 
 
-def separate_parts(source: Location) -> list[Location]:
+def separate_parts(where: Location) -> list[Location]:
     """The parts of peers in several layouts, such as DUC's files beside a system's folder."""
-    if not source.folders:
+    if not where.folders or where.asked.layout:
         return []
-    if source.is_folder:
-        mixed = source.files and all(map(duc_name, source.names))
-        return [replace(source, folders=[]), replace(source, files=[])] if mixed else []
-    parts = [open_source(source.side, [path]) for path in source.given]
-    layouts = {"mixed" if separate_parts(part) else own_layout(part, None) for part in parts}
-    if layouts == {FLAT} or "lines" in layouts:
+    if where.is_folder:
+        mixed = where.files and all(map(duc_name, where.names))
+        return [replace(where, folders=[]), replace(where, files=[])] if mixed else []
+    parts = [locate(where.side, [path], where.asked) for path in where.given]
+    layouts = {"mixed" if separate_parts(part) else own_layout(part) for part in parts}
+    if layouts == {"single"} or "lines" in layouts:
         return []
     return [piece for part in parts for piece in separate_parts(part) or [part]]
 
@@ -85,141 +122,26 @@ def _check_plain(path: str) -> None:
         )
 
 
-def _kind(name: str, ducview: str) -> str:
-    lower = name.lower()
-    if lower.endswith((".pan", ".pyr")):
-        return "ducview" if lower.endswith(ducview) else "swapped"
-    if lower.endswith(records.SUFFIXES):
-        return "records"
-    return "duc" if duc_name(name) else FLAT
-
-
-def _is_bioasq(source: Location) -> bool:
-    first = source.files[0]
-    return source.side == "models" and first.lower().endswith(".json") and bioasq.is_bioasq(first)
-
-
-def _check_fit(source: Location, layout: str) -> None:
+def _check_fit(where: Location, layout: str) -> None:
     """Say what a chosen layout passes over, and refuse it if that is everything."""
+    check_choice("layout", layout, sorted(LAYOUTS))
+    if layout == "docs":
+        return
     if layout == "lines":
-        source = source.flattened()
+        where = where.flattened()
     if layout == "folders":
-        skipped = source.names
+        skipped = where.names
     else:
-        skipped = [Path(folder).name for folder in source.folders]
-        skipped += [name for name in source.names if layout == "duc" and not duc_name(name)]
-    if len(skipped) == len(source.files) + len(source.folders):
-        raise InputError(f"nothing in {source} has the layout {layout}: choose another --layout")
+        skipped = [Path(folder).name for folder in where.folders]
+        skipped += [name for name in where.names if layout == "duc" and not duc_name(name)]
+    if len(skipped) == len(where.files) + len(where.folders):
+        raise InputError(f"nothing in {where} has the layout {layout}: choose another --layout")
     if skipped:
-        notify(f"the layout {layout} passes over {some(skipped)} in {source}")
+        notify(f"the layout {layout} passes over {some(skipped)} in {where}")
 
 
-def _line_counts(files: Sequence[str]) -> tuple[int, str | None]:
-    """The files' number of lines or, if they have no one number, what differs."""
-    columns: list[Column] = []
-    for path in files:
-        deque(column_lines("", path, columns), maxlen=0)
-        if problem := unequal([columns[0], columns[-1]], "lines"):
-            return 0, problem
-    return max(column.filled for column in columns), unequal(columns, "lines")
-
-
-def _topics(side: Location | Listing, peer_topics: Collection[str]) -> Collection[str]:
-    if isinstance(side, Listing):
-        return dict.fromkeys(side.topics)
-    return {topic: None for _, _, topic in flat_files(side.files, side.side, peer_topics)}
-
-
-def flat_layout(peers: Location | Listing, models: Location | Listing | None) -> str:
-    """Whether flat folders hold a file for each topic (`single`) or each system (`lines`).
-
-    A side that is a listing has been read already, so its topics are certain.
-    """
-    if models is None:
-        return "single"
-    flat = [side for side in (peers, models) if isinstance(side, Location)]
-    known = next((side for side in (peers, models) if isinstance(side, Listing)), None)
-    ours = _topics(peers, ())
-    theirs = _topics(models, ours)
-    matched = sum(topic in theirs for topic in ours)
-    named = matched == len(ours) and not (known and known.columns and len(theirs) != matched)
-    if named and not known:
-        return "single"
-    if known and known.columns and not named:
-        return _lines(flat)
-    lines, uneven = _line_counts([path for side in flat for path in side.files])
-    if uneven or (known and set(known.topics) != set(numbered_topics(lines))):
-        if matched or known:
-            return "single"
-        raise InputError(
-            f"{peers} and {models} fit neither layout. As a file for each topic, no names match "
-            f"({some(ours, 3)} against {some(theirs, 3)}); as a summary a line, {uneven}. "
-            "Give a topic's files one name, or all files the same number of lines"
-        )
-    if named and lines == 1 == len(ours):
-        return "single"  # the two readings pair the same texts
-    if not matched and (known or (lines > 1 and not _pair_up(ours, theirs))):
-        return _lines(flat)
-    raise _two_ways(" and ".join(map(str, flat)), lines, "single")
-
-
-def _two_ways(where: str, lines: int, layout: str) -> InputError:
+def two_kinds(where: Location, one: str, other: str) -> InputError:
     return InputError(
-        f"{where} can be read in two ways: with a file for each summary (--layout {layout}), or "
-        f"with a summary on each of a file's {counted(lines, 'line')} (--layout lines). Choose one"
+        f"{where} holds files of two kinds, such as {one} and {other}: "
+        f"move out what is not one of the {where.side}, or choose with --layout"
     )
-
-
-def _pair_up(ours: Collection[str], theirs: Collection[str]) -> bool:
-    """`doc1`, `doc2` against `ref1`, `ref2` may be topics under different names."""
-
-    def varying(names: list[str]) -> set[str]:
-        start = len(commonprefix(names))  # noqa: RUF071 (letters are meant)
-        end = len(commonprefix([name[::-1] for name in names]))  # noqa: RUF071
-        return {name[start : len(name) - end] for name in names}
-
-    return len(ours) > 1 and varying(list(ours)) == varying(list(theirs))
-
-
-def _lines(flat: Sequence[Location]) -> str:
-    """`lines`, unless the models mix suffixes: `test.source` is as long as `test.target`."""
-    for source in flat:
-        suffixes = {name.rpartition(".")[2].lower(): name for name in source.names if "." in name}
-        names = [name for suffix, name in suffixes.items() if len(suffix) > 1 and suffix.isalpha()]
-        if source.side == "models" and len(names) > 1:
-            raise _two_kinds(source, *names[:2])
-    return "lines"
-
-
-def _two_kinds(source: Location, one: str, other: str) -> InputError:
-    return InputError(
-        f"{source} holds files of two kinds, such as {one} and {other}: "
-        f"move out what is not one of the {source.side}, or choose with --layout"
-    )
-
-
-def check_not_lines(campaign: Campaign, where: str) -> None:
-    """Doubt files that all have many lines, and as many, above all if named like `test.txt`."""
-    for topic in campaign.by_topic():
-        counts = {text.rstrip().count("\n") + 1 for text in (*topic.peers, *topic.models)}
-        if min(counts) < _SUSPICIOUS_LINES or min(counts) < 0.99 * max(counts):
-            return
-    if any(map(_SPLIT.search, campaign.topics)):
-        raise _two_ways(where, max(counts), "single, or folders")
-    notify(
-        f"each file in {where} is read as one summary of {max(counts):,} lines; "
-        "if each line is a summary, give --layout lines"
-    )
-
-
-def as_folders(peers: Location, models: Location) -> tuple[Location, Location]:
-    """Lists of files that are named alike on both sides stand for the folders that they are in."""
-    parents = [{Path(path).parent for path in side.files} for side in (peers, models)]
-    if peers.is_folder or models.is_folder or len(peers.files) < 2 or {*map(len, parents)} != {1}:
-        return peers, models
-    ours = _topics(peers, ())
-    if parents[0] == parents[1] and peers.names == models.names:
-        return peers, models
-    if not set(ours) <= set(_topics(models, ours)):
-        return peers, models
-    return replace(peers, given=[*parents[0]]), replace(models, given=[*parents[1]])

@@ -1,4 +1,4 @@
-"""A listing: the peers or the models as they were given, before the two sides are joined."""
+"""A listing: the peers, models or sources as they were given, before the sides are joined."""
 
 import io
 from array import array
@@ -12,7 +12,7 @@ from evalkit.arrays import Ints, owners, ranges
 from evalkit.errors import InputError, counted
 from evalkit.texts import Texts
 
-Side = Literal["peers", "models"]
+Side = Literal["peers", "models", "sources"]
 Row = tuple[str, str, str, str]  # system or author, topic, text, and the place that it came from
 
 

@@ -107,17 +107,17 @@ def _lists(systems: dict[str, tuple[str, object]]) -> Listing:
     return from_columns("peers", "memory", columns, Texts(list(chain(*lists.values()))))
 
 
-def models_in_memory(models: object) -> Listing:
-    """A list or `{topic: ...}` of one text, several, or `{author: text}`."""
+def models_in_memory(models: object, side: str = "models") -> Listing:
+    """A list or `{topic: ...}` of one text, several, or `{author: text}`. Sources are alike."""
     if isinstance(models, Mapping):
-        topics = ((_id(topic, "models"), f"models[{topic!r}]", models[topic]) for topic in models)
-        return from_rows("models", "memory", _model_rows(topics))
-    items = _items(models, "models")
-    columns = [_column("", "models", models, items)]
+        topics = ((_id(topic, side), f"{side}[{topic!r}]", models[topic]) for topic in models)
+        return from_rows(side, "memory", _model_rows(topics))
+    items = _items(models, side)
+    columns = [_column("", side, models, items)]
     if _all_texts(items):
-        return from_columns("models", "memory", columns, Texts(items))
-    topics = ((str(at + 1), f"models[{at}]", item) for at, item in enumerate(items))
-    return replace(from_rows("models", "memory", _model_rows(topics)), columns=columns)
+        return from_columns(side, "memory", columns, Texts(items))
+    topics = ((str(at + 1), f"{side}[{at}]", item) for at, item in enumerate(items))
+    return replace(from_rows(side, "memory", _model_rows(topics)), columns=columns)
 
 
 def _model_rows(topics: Iterable[tuple[str, str, object]]) -> Iterator[Row]:

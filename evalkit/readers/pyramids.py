@@ -1,5 +1,6 @@
 """Pyramids and annotations on disk: DUCView's files and their names, and tab-separated SCUs."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,6 +14,8 @@ from evalkit.formats.files import PathLike, list_folder, read_lines
 from evalkit.formats.xml import read_xml
 from evalkit.names import natural_key
 from evalkit.output import file_in
+from evalkit.readers.listing import Row
+from evalkit.readers.locations import Location
 from evalkit.readers.memory import text_list
 from pyramid.ducview import parse_annotation, parse_pyramid, peer_text, seems_to_lack_a_header
 from pyramid.scus import Annotation, Pyramid, PyramidError, from_labels
@@ -48,6 +51,12 @@ def blaming(source: object) -> Iterator[None]:
         yield
     except PyramidError as error:
         raise InputError(f"{source}: {error}") from error
+
+
+def load_pyramids(given: object) -> dict[str, Pyramid]:
+    if isinstance(given, str | os.PathLike):
+        return read_pyramids(given)
+    return pyramids_in_memory(given, "pyramids")
 
 
 def read_pyramids(path: PathLike) -> dict[str, Pyramid]:
@@ -122,6 +131,16 @@ def read_annotations(paths: PathLike | Iterable[PathLike]) -> list[AnnotatedPeer
             annotation = parse_annotation(root, pyramids[copy])
         peers.append(AnnotatedPeer(system, topic, annotator, annotation))
     return peers
+
+
+def ducview_rows(where: Location) -> Iterator[Row]:
+    suffix = {"peers": ".pan", "models": ".pyr"}.get(where.side)
+    if any(Path(name).suffix.lower() != suffix for name in where.names):
+        raise InputError(
+            f"{where} cannot be the {where.side}: .pan files hold peers, .pyr files models"
+        )
+    read = ducview_peers if where.side == "peers" else ducview_models
+    return ((*row, str(where)) for row in read([Path(path) for path in where.files]))
 
 
 def ducview_peers(paths: Sequence[Path]) -> Iterator[tuple[str, str, str]]:

@@ -1,15 +1,16 @@
-"""Peers or models in a file of records."""
+"""Peers, models or sources in a file of records."""
 
 import ast
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from evalkit.errors import InputError
 from evalkit.formats.records import JsonNumber, read_records
 from evalkit.readers.listing import Row, Side
+from evalkit.readers.locations import Location
 from evalkit.readers.memory import check_text, topic_models
 
 _HINT = "; --topic-field, --system-field and --text-field name other fields"
@@ -18,26 +19,21 @@ _STRING = "|".join(rf"{quote}(?>(?:[^{quote}\\]|\\.)*){quote}" for quote in "'\"
 _LIST = re.compile(rf"\[\s*(?>(?:(?:{_STRING})[\s,]*+)+)\]")
 
 
-@dataclass(frozen=True)
-class Fields:
-    """The names of the records' fields. None leaves the usual name."""
-
-    topic: str | None = None
-    system: str | None = None
-    text: str | None = None
-    both_sides: bool = False  # the same records hold the peers and the models, in two fields
+def record_rows(where: Location) -> Iterator[Row]:
+    return chain.from_iterable(_file_rows(where, *file) for file in where.owners())
 
 
-def record_rows(path: str, owner: str, side: Side, fields: Fields) -> Iterator[Row]:
+def _file_rows(where: Location, owner: str, path: str) -> Iterator[Row]:
     """`owner` is the system or author of records that name none."""
-    topic_field, text_field = fields.topic or "topic", fields.text or "text"
+    side, fields = where.side, where.asked
+    topic_field, text_field = fields.topic_field or "topic", fields.text_field or "text"
     required = [text_field]
-    if fields.topic or not fields.both_sides:
+    if fields.topic_field or not where.shared:
         required.append(topic_field)
-    if fields.system and side == "peers":
-        required.append(fields.system)
-    usual = ["system"] if side == "peers" else ["author", "system"]
-    name_fields = [fields.system] if fields.system else usual
+    if fields.system_field and side == "peers":
+        required.append(fields.system_field)
+    usual = {"peers": ["system"], "models": ["author", "system"], "sources": ["document"]}[side]
+    name_fields = [fields.system_field] if fields.system_field else usual
     optional = {topic_field, *name_fields}
     present, name_field = None, None
     repeated: set[tuple[str, int]] = set()
@@ -54,7 +50,7 @@ def record_rows(path: str, owner: str, side: Side, fields: Fields) -> Iterator[R
         text = record[text_field]
         if records.delimiter and _LIST.fullmatch(text):
             text = _listed(text, place)
-        if side == "models" and fields.both_sides:
+        if side != "peers" and where.shared:
             # Each system's record repeats the topic's models, which that system did not write.
             if (key := (topic, hash(str(text)))) in repeated:
                 continue
@@ -79,7 +75,7 @@ def _several(value: object, side: Side, place: str) -> list[tuple[str, str]]:
     """The authors and texts in a field that is not one text, which only models may have."""
     if JsonNumber in map(type, value if isinstance(value, list) else [value]):
         raise InputError(f"{place} holds a number, not a text; put it in quotes")
-    return topic_models(value if side == "models" else check_text(value, place), place)
+    return topic_models(value if side != "peers" else check_text(value, place), place)
 
 
 def _id(record: dict[str, Any], field: str, place: str) -> str:

@@ -13,7 +13,7 @@ from evalkit.formats.files import PathLike
 from evalkit.metrics.notices import notify_doubts
 from evalkit.parallel import on_cluster, spread
 from evalkit.progress import progress_bar
-from evalkit.readers.campaigns import read_campaign
+from evalkit.readers.campaigns import read_texts
 from evalkit.scoring.chunks import plan_chunks, score_chunk
 from evalkit.scoring.scores import Scores
 from evalkit.scoring.settings import Options, Settings
@@ -32,6 +32,7 @@ def score(
     *,
     peers: Peers,
     models: Models | None = None,
+    sources: Models | None = None,
     pyramids: Pyramids | None = None,
     layout: str | None = None,
     topic_field: str | None = None,
@@ -71,7 +72,7 @@ def score(
     settings = resolve(options, pyramids_kind(pyramids), has_models=models is not None)
     given = load_pyramids(pyramids)
     fields = {"topic_field": topic_field, "system_field": system_field, "text_field": text_field}
-    campaign = read_campaign(peers, models, layout=layout, topics=given, **fields)
+    campaign = read_texts(peers, models, sources, given or (), {"layout": layout, **fields})  # type: ignore[typeddict-item]
     with on_cluster(cluster) if cluster else nullcontext():
         return score_campaign(campaign, settings, given, -1 if cluster else jobs, progress)
 

@@ -1,16 +1,17 @@
 """Tables of scores or judgments: from rows to systems × topics arrays."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.formats import cells
+from evalkit.formats.files import PathLike
 from evalkit.names import natural_order
+from evalkit.readers.judgments import Rows, read_rows
 
 MOST_CELLS = 20_000_000  # systems × topics
 
@@ -20,23 +21,6 @@ _BOOKKEEPING = re.compile(
     r"system|topic|is_author|(pyramid-)?topics|scus|repetitions|folds?|sd|n|id|index|selector"
     r"|unnamed: [0-9]+|.*[-_ ]id"
 )
-
-
-@dataclass(frozen=True)
-class Rows:
-    """A table as it was found: a list of cells for each column."""
-
-    name: str
-    columns: Mapping[str, Sequence[Any]]
-    places: Sequence[str]
-    semicolons: bool = False  # where commas are decimal marks beyond doubt
-    signature: str | None = None
-
-    def place(self, row: int) -> str:
-        return f"{self.name}, {self.places[row]}"
-
-    def numbers(self, column: str) -> NDArray[np.float64] | None:
-        return cells.numbers(column, self.columns[column], self.place, self.semicolons)
 
 
 @dataclass(frozen=True)
@@ -58,6 +42,10 @@ class ScoreTable:
     ends: Mapping[str, tuple[NDArray[np.float64], NDArray[np.float64]]] = field(
         default_factory=dict
     )
+
+
+def read_score_tables(path: PathLike, judgments: bool = False) -> list[ScoreTable]:
+    return [score_table(rows, judgments) for rows in read_rows(path)]
 
 
 def score_table(rows: Rows, judgments: bool = False) -> ScoreTable:

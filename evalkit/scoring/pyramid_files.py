@@ -13,7 +13,7 @@ from evalkit.errors import InputError, check_choice, counted, notify, some
 from evalkit.formats.files import PathLike, read_bytes
 from evalkit.output import check_not_input, replacing
 from evalkit.progress import progress_bar
-from evalkit.readers.campaigns import read_campaign, read_models
+from evalkit.readers.campaigns import read_models, read_texts
 from evalkit.readers.pyramids import blaming, check_pyramids, pan_path, pyr_path, read_annotations
 from evalkit.scoring.batch import Pyramids, load_pyramids
 from evalkit.scoring.pyramid_matches import METHODS, match_topic
@@ -121,7 +121,7 @@ def annotate(
     known = load_pyramids(pyramids)
     if known is None and models is None:
         raise InputError("pyramids are built from the models: give --models")
-    campaign = read_campaign(peers, models, topics=known, **reading)
+    campaign = read_texts(peers, models, None, known or (), reading)
     if known is not None:
         check_pyramids(campaign.topics, known)
     files = {}

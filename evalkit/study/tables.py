@@ -11,8 +11,8 @@ lazy from pandas import DataFrame
 from evalkit.arrays import Bools
 from evalkit.errors import InputError, some
 from evalkit.names import Names, listed
-from evalkit.readers.judgments import read_score_tables
-from evalkit.scoring.gathering import Rows, ScoreTable, score_table
+from evalkit.readers.judgments import Rows
+from evalkit.scoring.gathering import ScoreTable, read_score_tables, score_table
 lazy from evalkit.scoring.scores import Scores
 
 type Source = "Scores | DataFrame | ScoreTable | str | os.PathLike[str]"

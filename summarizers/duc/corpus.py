@@ -2,17 +2,19 @@
 `annotations/`."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
+from evalkit.document import Document
 from evalkit.errors import InputError, notify, some
 from evalkit.formats.files import PathLike, list_folder
 from evalkit.formats.newswire import story
-from evalkit.formats.sgml import Article, read_topics, topic_id
+from evalkit.formats.sgml import read_topics, topic_id
 from evalkit.names import natural_key
 from evalkit.readers.campaigns import read_models
 from evalkit.readers.documents import find_document_sets, read_articles
 from evalkit.readers.pyramids import pan_name
-from summarizers.corpus import Budget, Document, Topic
+from summarizers.corpus import Budget, Topic
 
 MAIN_BUDGET = Budget(250, "words")
 UPDATE_BUDGET = Budget(100, "words")
@@ -56,9 +58,9 @@ def read_duc(path: PathLike) -> list[Topic]:
     return topics
 
 
-def as_document(article: Article) -> Document:
+def as_document(article: Document) -> Document:
     """An article without its datelines and notes, which have no place in a summary."""
-    return Document(tuple(story(article.paragraphs)), article.name, article.published)
+    return replace(article, paragraphs=tuple(story(article.paragraphs)))
 
 
 def _models(folder: Path) -> dict[str, dict[str, str]]:

@@ -7,7 +7,7 @@ from benchmarks.quality.alignment import agreement, ottawa, pairs
 from evalkit.alignment.aligning import align
 from evalkit.alignment.links import Summary, link
 from evalkit.errors import InputError, Notice
-from evalkit.formats.scu import Collection, ScuMark, SourceDocument, SourceSentence, read_scu
+from evalkit.formats.scu import Collection, ScuMark, SourceSentence, read_scu
 from pyramid.scus import Annotation, Contributor, from_labels
 
 OWLS, MICE = "Barn owls hunt voles at night.", "Field mice hide under hedges by day."
@@ -39,8 +39,8 @@ def test_each_scu_of_a_joined_sentence_goes_to_the_source_that_has_its_words():
     text = f"{OWLS[:-1]}, and {MICE}"
     found = {1: (Contributor.at(text, [(0, 14)]),), 2: (Contributor.at(text, [(35, 50)]),)}
     peer = Summary("a", text, Annotation(from_labels(["owls", "mice"]), text, found))
-    sources = SourceDocument("d", (SourceSentence(OWLS), SourceSentence(MICE)))
-    [joined] = link(Collection("t", (sources,)), [peer], 0.7)
+    sources = SourceSentence(OWLS, document="d"), SourceSentence(MICE, document="d", line=2)
+    [joined] = link(Collection("t", sources), [peer], 0.7)
     assert {each.text: [scu.label for scu in each.scus] for each in joined.sources} == {
         OWLS: ["owls"],
         MICE: ["mice"],

@@ -14,22 +14,17 @@ from evalkit.readers.campaigns import read_campaign
 
 
 @pytest.fixture
-def read(tmp_path, monkeypatch):
+def read(write):
     """Write some files, and read them as {topic: ({system: text}, [(author, text)])}."""
-    monkeypatch.chdir(tmp_path)
 
     def read(contents, peers="p", models="m", **options):
-        for name, content in contents.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_bytes(
-                content if isinstance(content, bytes) else content.encode()
-            )
+        write(contents)
         return {
             topic.name: (
                 dict(zip(topic.systems, topic.peers, strict=True)),
                 list(zip(topic.authors, topic.models, strict=True)),
             )
-            for topic in read_campaign(peers, models, **options).by_topic()
+            for topic in read_campaign(peers=peers, models=models, **options).by_topic()
         }
 
     return read

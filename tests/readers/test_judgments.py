@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evalkit import InputError, Notice
-from evalkit.readers.judgments import read_score_tables
+from evalkit.scoring.gathering import read_score_tables
 
 NIST = """Topic
 |   Assessor

@@ -7,7 +7,6 @@ from evalkit.errors import InputError
 from evalkit.formats.scu import (
     Collection,
     ScuMark,
-    SourceDocument,
     SourceSentence,
     find_scu_files,
     read_scu,
@@ -21,15 +20,17 @@ MARKED = """<?xml version="1.0"?><collection name="x"><document name=" a ">
 
 def test_reading(tmp_path):
     (tmp_path / "D0703A-B.scu").write_text(MARKED)
-    first = SourceSentence("Owls hunt & sleep.", ("1", "10", "A"), (ScuMark(4, "Owls hunt", 3),))
-    expected = Collection("D0703-B", (SourceDocument("a", (first, SourceSentence(""))),))
+    first = SourceSentence(
+        "Owls hunt & sleep.", ("1", "10", "A"), (ScuMark(4, "Owls hunt", 3),), "a"
+    )
+    expected = Collection("D0703-B", (first, SourceSentence("", document="a", line=2)))
     assert read_scu(tmp_path / "D0703A-B.scu") == expected
 
 
 def test_written_files_are_valid_and_keep_text_as_text(tmp_path):
     marks = (ScuMark(1, '<b>"x"</b> & y', 2),)
-    sentence = SourceSentence("</line> très ]]> &amp;", ("=1+1", "a,b", "<c>"), marks)
-    collection = Collection("t", (SourceDocument("<d>", (sentence, SourceSentence("Plain."))),))
+    sentence = SourceSentence("</line> très ]]> &amp;", ("=1+1", "a,b", "<c>"), marks, "<d>")
+    collection = Collection("t", (sentence, SourceSentence("Plain.", document="<d>")))
     write_scu(collection, tmp_path / "t.scu")
     assert read_scu(tmp_path / "t.scu") == collection
     tree = etree.parse(tmp_path / "t.scu", etree.XMLParser(dtd_validation=True))
@@ -37,8 +38,8 @@ def test_written_files_are_valid_and_keep_text_as_text(tmp_path):
 
 
 def test_characters_that_xml_cannot_hold_become_spaces(tmp_path):
-    write_scu(Collection("t", (SourceDocument("d", (SourceSentence("a\x02b"),)),)), tmp_path / "t")
-    assert read_scu(tmp_path / "t").sentences == [SourceSentence("a b")]
+    write_scu(Collection("t", (SourceSentence("a\x02b"),)), tmp_path / "t")
+    assert read_scu(tmp_path / "t").sentences == (SourceSentence("a b"),)
 
 
 def test_the_first_marking_of_a_topic_is_taken(tmp_path):

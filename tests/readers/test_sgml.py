@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evalkit.document import Document
 from evalkit.errors import InputError
 from evalkit.formats.newswire import story
-from evalkit.formats.sgml import Article, TopicStatement, parse_articles, read_topics, topic_id
+from evalkit.formats.sgml import TopicStatement, parse_articles, read_topics, topic_id
 from evalkit.readers.documents import find_document_sets, read_articles, unwrap
 
 TWO = ("Owls hunt at night.", "Mice hide by day.")
@@ -70,7 +71,7 @@ TWO = ("Owls hunt at night.", "Mice hide by day.")
     ],
 )
 def test_each_collection_gives_the_story_alone(text, name, published):
-    assert parse_articles(text, "some/file") == [Article(name, TWO, published)]
+    assert parse_articles(text, "some/file") == [Document(TWO, name, published)]
 
 
 def test_entities_quotes_and_bare_signs():
@@ -214,7 +215,7 @@ def test_document_sets(fixtures, tmp_path):
 def test_duc_2006_has_no_markup_or_datelines_left(data):
     sets = find_document_sets(data / "duc2006")
     articles = [article for folder in sets.values() for article in read_articles(folder)]
-    assert len(articles) == 1250 and all(article.published for article in articles)
+    assert len(articles) == 1250 and all(article.date for article in articles)
     text = "\n".join(line for article in articles for line in story(article.paragraphs))
     assert not [mark for mark in ("<", "&QL", "&UR", "(AP)", "(Xinhua)", "``") if mark in text]
     assert len(text.split()) > 700_000
