@@ -11,6 +11,9 @@ lazy from evalkit.campaign import Campaign
 lazy from evalkit.explanations.explanation import Explanation
 lazy from evalkit.explanations.summary import explain
 lazy from evalkit.formats.scu import read_scu
+lazy from evalkit.metrics.protocol import Measure, Metric
+lazy from evalkit.pyramids.files import annotate, build_pyramids, manual_scores
+lazy from evalkit.pyramids.matches import match_scus
 lazy from evalkit.readers.campaigns import read_campaign
 lazy from evalkit.readers.pyramids import read_annotations, read_pyramids
 lazy from evalkit.report.page.writing import write_report
@@ -21,14 +24,14 @@ lazy from evalkit.report.plots.charts import (
     plot_scatter,
 )
 lazy from evalkit.scoring.batch import score
-lazy from evalkit.scoring.pyramid_files import annotate, build_pyramids, manual_scores
-lazy from evalkit.scoring.pyramid_matches import PeerMatch, ScuMatch, match_scus
 lazy from evalkit.scoring.scorer import Scorer, score_one
 lazy from evalkit.scoring.scores import Scores
+lazy from evalkit.scoring.stored import read_scores
 lazy from evalkit.study.comparisons import compare
 lazy from evalkit.study.correlations import correlate
 lazy from evalkit.study.metric_comparisons import compare_metrics
 lazy from evalkit.study.regression import Regression, regress
+lazy from pyramid.matching import PeerMatch, ScuMatch
 lazy from pyramid.scus import Pyramid
 
 __all__ = [
@@ -36,6 +39,8 @@ __all__ = [
     "Campaign",
     "Explanation",
     "InputError",
+    "Measure",
+    "Metric",
     "Notice",
     "PeerMatch",
     "Pyramid",
@@ -60,6 +65,7 @@ __all__ = [
     "read_annotations",
     "read_campaign",
     "read_pyramids",
+    "read_scores",
     "read_scu",
     "regress",
     "score",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
@@ -9,16 +10,18 @@ import numpy as np
 from evalkit.arrays import Ints
 from evalkit.errors import counted
 from evalkit.texts import Texts
-from pyramid.scus import Pyramid
+lazy from pyramid.scus import Pyramid
+
+type Input = Literal["models", "sources", "pyramids"]
 
 
-def same_text(peer: str, model: str) -> bool:
+def _same_text(peer: str, model: str) -> bool:
     """With the same name, this makes a peer's writer the model's author."""
     return peer.split() == model.split()
 
 
-@dataclass(frozen=True)
-class Topic:
+@dataclass(slots=True)  # not frozen, which would be felt in a single call
+class TopicView:
     """One topic's texts. `systems`, `authors` and `documents` name those that follow them."""
 
     name: str
@@ -29,6 +32,15 @@ class Topic:
     documents: Sequence[str] = ()
     sources: Sequence[str] = ()
     pyramid: Pyramid | None = None
+
+    def others(self, peer: int) -> list[int]:
+        """The models that a peer is scored against: all but its writer's own."""
+        system, text = self.systems[peer], self.peers[peer]
+        return [
+            at
+            for at, (author, model) in enumerate(zip(self.authors, self.models, strict=True))
+            if not (author and author == system and _same_text(text, model))
+        ]
 
 
 @dataclass(frozen=True)
@@ -94,6 +106,31 @@ class Campaign:
     def __repr__(self) -> str:
         return f"<Campaign: {self.describe()}>"
 
+    @property
+    def inputs(self) -> set[Input]:
+        """What it holds besides its peers."""
+        held: dict[Input, object] = {"models": self.models, "sources": self.sources}
+        held["pyramids"] = self.pyramids
+        return {name for name, there in held.items() if there}
+
+    @cached_property
+    def own_models(self) -> Ints:
+        """For each peer, the row of the model that is the same writer's same text, or -1."""
+        peers, models = self.peers, self.models
+        systems = {name: number for number, name in enumerate(peers.names) if name}
+        as_system = np.array([systems.get(author, -1) for author in models.names], np.int64)
+        own = np.full(len(peers), -1)
+        for model in np.flatnonzero(as_system[models.name] >= 0).tolist():
+            rows = peers.rows(models.topic[model], models.topic[model])
+            for peer in rows.start + np.flatnonzero(
+                peers.name[rows] == as_system[models.name[model]]
+            ):
+                texts = peers.store.take(peers.text[[peer]]) + models.store.take(
+                    models.text[[model]]
+                )
+                own[peer] = model if _same_text(*texts) else own[peer]
+        return own
+
     def part(self, peers: slice) -> Campaign:
         """Some rows of the peers, with all else that their topics have."""
         first, last = self.peers.topic[peers][[0, -1]].tolist()
@@ -105,13 +142,13 @@ class Campaign:
         )
         return Campaign(topics, self.peers.part(peers, first), models, sources, pyramids)
 
-    def by_topic(self) -> Iterator[Topic]:
+    def by_topic(self) -> Iterator[TopicView]:
         pyramids = self.pyramids if isinstance(self.pyramids, Mapping) else {}
         for at, name in enumerate(self.topics):
             peers, models, sources = (
                 side.named(side.rows(at, at)) for side in (self.peers, self.models, self.sources)
             )
-            yield Topic(name, *peers, *models, *sources, pyramids.get(name))
+            yield TopicView(name, *peers, *models, *sources, pyramids.get(name))
 
     def peer_name(self, row: int) -> str:
         system = self.peers.names[self.peers.name[row]]

@@ -1,9 +1,12 @@
 """The two ways in which evalkit speaks up: an error that stops a run, and a notice."""
 
+import sys
 import warnings
 from collections.abc import Collection, Iterable
 from itertools import islice
 from numbers import Integral
+lazy import shlex
+lazy from importlib import metadata
 
 
 class InputError(ValueError):
@@ -12,6 +15,17 @@ class InputError(ValueError):
 
 class Notice(UserWarning):
     """Something about the input that a reader of the results should know."""
+
+
+def needs_extra(what: str, extra: str) -> str:
+    """The message for a missing extra. Its command works wherever evalkit is installed."""
+    needed = [
+        f'"{line.partition(";")[0].strip()}"'
+        for line in metadata.requires("summary-evalkit") or ()
+        if line.endswith((f"extra == '{extra}'", f'extra == "{extra}"'))
+    ]
+    command = f"{shlex.quote(sys.executable)} -m pip install {' '.join(needed)}"
+    return f"{what} needs the extra `{extra}`: run {command}"
 
 
 def notify(message: str) -> None:

@@ -1,4 +1,4 @@
-"""Names of systems and topics: their order, lists of them, and how they stay text in a spreadsheet."""
+"""Names of systems and topics: their order, lists of them, and their guard in a spreadsheet."""
 
 import re
 from collections.abc import Iterable

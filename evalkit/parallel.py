@@ -7,14 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 lazy from joblib import Parallel, delayed, parallel_config
 
-from evalkit.errors import InputError
-
-Result = TypeVar("Result")
+from evalkit.errors import InputError, needs_extra
 
 _THREADS = 2  # more would mostly wait for the interpreter's lock
 
@@ -52,9 +50,7 @@ def on_cluster(address: str) -> Iterator[None]:
     try:
         client_of = import_module("distributed").Client
     except ImportError as error:
-        raise InputError(
-            "a cluster needs the extra `dask`: run pip install '.[dask]' in evalkit's folder"
-        ) from error
+        raise InputError(needs_extra("a cluster", "dask")) from error
     try:
         client = client_of(address, timeout=10)
     except (OSError, ValueError) as error:

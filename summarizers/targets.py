@@ -9,14 +9,14 @@ from evalkit.errors import InputError, counted, notify, some
 from evalkit.metrics.notices import is_wordless
 from evalkit.rouge.engine import count
 from evalkit.rouge.limits import TextError
-from evalkit.rouge.metrics import Metric
 from evalkit.rouge.pairs import pair_up
 from evalkit.rouge.pooling import measures
+from evalkit.rouge.variants import Variant
 from evalkit.text.analysis import Analysis
 from summarizers.corpus import Corpus, Topic
 from summarizers.memo import once_per_topic
 
-_SU4 = Metric("su", gap=4)
+_SU4 = Variant("su", gap=4)
 _CHARACTERS_AT_A_TIME = 4_000_000
 
 

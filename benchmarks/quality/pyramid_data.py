@@ -8,10 +8,10 @@ import numpy as np
 
 from benchmarks.harness import DATA
 from evalkit.arrays import Floats
-from evalkit.campaign import Topic
+from evalkit.campaign import TopicView
 from evalkit.formats.files import read_lines, read_text
+from evalkit.metrics.pyramid import built, language
 from evalkit.readers.pyramids import read_annotations, read_pyramids
-from evalkit.scoring.pyramid_metrics import built, language
 from pyramid.manual import manual_score
 from pyramid.scus import Model, Pyramid
 
@@ -20,7 +20,7 @@ from pyramid.scus import Model, Pyramid
 class Judged:
     """A topic with its manual pyramid and modified scores. `holds` is peers × SCUs."""
 
-    topic: Topic
+    topic: TopicView
     pyramid: Pyramid
     scores: Floats
     holds: Floats
@@ -72,7 +72,7 @@ def duc(folder: str = "duc2006") -> list[Judged]:
         systems, prefix = annotated[name], pyramid.models[0].duc_prefix
         peers = [read_text(DATA / folder / "peers" / f"{prefix}.{system}") for system in systems]
         authors = [model.author for model in pyramid.models]
-        topic = Topic(name, [*systems], peers, authors, [*map(pyramid.text_of, pyramid.models)])
+        topic = TopicView(name, [*systems], peers, authors, [*map(pyramid.text_of, pyramid.models)])
         scores = [
             np.mean([manual_score(one, None, language()).manpan2 for one in annotations])
             for annotations in systems.values()
@@ -94,7 +94,7 @@ def realsumm() -> list[Judged]:
     models = [*read_lines(folder / "references.txt")]
     judged = []
     for at, (name, pyramid) in enumerate(read_pyramids(folder / "SCUs.txt").items()):
-        topic = Topic(name, systems, [lines[at] for lines in peers], ["model"], [models[at]])
+        topic = TopicView(name, systems, [lines[at] for lines in peers], ["model"], [models[at]])
         holds = np.array([lines[at].split() for lines in labels], float)
         judged.append(Judged(topic, pyramid, holds.mean(axis=1), holds))
     return judged

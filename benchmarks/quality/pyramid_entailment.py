@@ -12,6 +12,7 @@ from collections import defaultdict
 from functools import cache
 
 import numpy as np
+from evalkit.scoring.pyramid_matches import match_scus
 from huggingface_hub import hf_hub_download
 from scipy.special import softmax
 from tokenizers import Tokenizer, Truncation
@@ -19,7 +20,6 @@ from tokenizers import Tokenizer, Truncation
 from benchmarks.quality.pyramid_data import duc
 from benchmarks.quality.pyramid_fit import Examples, cross_validated
 from benchmarks.quality.pyramid_scores import lead, within_topics
-from evalkit.scoring.pyramid_matches import match_scus
 
 MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 ASKED = 16  # SCUs for each peer

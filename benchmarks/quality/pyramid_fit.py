@@ -16,10 +16,10 @@ from scipy.special import expit
 
 from benchmarks.quality.pyramid_data import Judged, duc, realsumm
 from evalkit.arrays import Bools, Floats
+from evalkit.metrics.pyramid import language, plain
 from evalkit.neural.checkpoints import EMBEDDER
 from evalkit.neural.embeddings import load_embedder
 from evalkit.output import replacing
-from evalkit.scoring.pyramid_metrics import language, plain
 from pyramid.softpan import COEFFICIENTS, SHARPNESS, SoftPan, fitted
 
 _MANUAL = (

@@ -6,9 +6,9 @@ python -m benchmarks.quality.pyramid_units
 import sys
 
 import numpy as np
+from evalkit.scoring.pyramid_matches import match_topic
 
 from benchmarks.quality.pyramid_data import duc
-from evalkit.scoring.pyramid_matches import match_topic
 from evalkit.scoring.settings import Settings
 from evalkit.tables import Table, write_table
 from pyramid.scus import Contributor, Pyramid

@@ -45,11 +45,6 @@ def reporting() -> Iterator[None]:
             raise click.ClickException("out of memory: try a smaller input") from error
 
 
-def split_list(_context: object, _option: object, value: str | None) -> list[str] | None:
-    """The callback of an option that takes a comma-separated LIST."""
-    return None if value is None else [item.strip() for item in value.split(",") if item.strip()]
-
-
 def add_options[Command: Callable[..., Any]](
     options: Sequence[Callable[[Command], Command]], command: Command
 ) -> Command:

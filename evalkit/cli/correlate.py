@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from evalkit.cli.common import MACHINE_FORMATS, choose_format, print_table, split_list
+from evalkit.cli.common import MACHINE_FORMATS, choose_format, print_table
 from evalkit.cli.study_options import study_options
 lazy from evalkit.report.studies import correlation_grid, long_table, tests_table
 lazy from evalkit.study.correlations import correlations
@@ -35,10 +35,8 @@ lazy from evalkit.study.regression import regression
     show_default=True,
     help="Kendall's is tau-b.",
 )
-@click.option(
-    "--metrics", metavar="LIST", callback=split_list, help="Only these columns of SCORES."
-)
-@click.option("--judgments", metavar="LIST", callback=split_list, help="Only these judgments.")
+@click.option("--metrics", metavar="LIST", help="Only these columns of SCORES.")
+@click.option("--judgments", metavar="LIST", help="Only these judgments.")
 @click.option(
     "--constant-topics",
     type=click.Choice(["skip", "zero"]),

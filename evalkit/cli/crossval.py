@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from evalkit.cli.common import choose_format, print_table, split_list, table_options
+from evalkit.cli.common import choose_format, print_table, table_options
 from evalkit.cli.options import settings_options
 from evalkit.cli.summarizing import EPILOG, corpus_argument, max_sentences_option, seed_option
 from evalkit.errors import InputError
@@ -20,7 +20,6 @@ lazy from summarizers.corpora import corpus_inputs
 @corpus_argument
 @click.option(
     "--systems",
-    callback=split_list,
     metavar="LIST",
     help="Default: Kaur's seven SVMs, with random, lead and oracle.",
 )

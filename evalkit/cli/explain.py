@@ -12,7 +12,7 @@ from evalkit.cli.common import opened
 from evalkit.cli.inputs import text_options
 from evalkit.cli.options import settings_options
 lazy from evalkit.explanations.summary import explain
-lazy from evalkit.scoring.metrics import DEFAULT_METRICS, metric_names
+lazy from evalkit.metrics.table import DEFAULTS, named
 
 
 @click.command("explain")
@@ -38,8 +38,8 @@ def command(
         raise click.UsageError("Missing option '--peers'.")
 
     if mark is not None:
-        mark = metric_names([mark])[0]
-        if mark not in DEFAULT_METRICS and not options["metrics"]:
+        mark = next(iter(named([mark])))
+        if mark not in DEFAULTS["models"] and not options["metrics"]:
             options["metrics"] = mark
     explanation = explain(peers=peers, models=models or None, **options)
     width = min(max(shutil.get_terminal_size().columns, 40), 100)

@@ -3,13 +3,14 @@
 import click
 
 from evalkit.cli.common import Command, add_options
+from evalkit.metrics.table import DEFAULTS, FAMILIES
 
 _SETTINGS = [
     click.option(
         "--metrics",
         metavar="LIST",
-        help="From rouge-N, rouge-l, rouge-l-flat, rouge-sD, rouge-suD, rouge-w-1.2, be-hm, "
-        "autopan1, autopan2, softpan. Default: rouge-1,rouge-2,rouge-l,rouge-su4.",
+        help=f"From {', '.join(family.listing for family in FAMILIES)}. "
+        f"Default, with models: {','.join(DEFAULTS['models'])}.",
     ),
     click.option(
         "--profile",
@@ -47,7 +48,18 @@ _SETTINGS = [
     click.option(
         "--embeddings",
         metavar="NAME|DIR",
-        help="A sentence-embedding model for SoftPan, such as Xenova/all-MiniLM-L6-v2.",
+        help="A checkpoint that embeds sentences for SoftPan, such as "
+        "sentence-transformers/all-MiniLM-L6-v2.",
+    ),
+    click.option(
+        "--checker",
+        metavar="NAME|DIR",
+        help="The checkpoint that judges entailment, for sempan and faithfulness.",
+    ),
+    click.option(
+        "--device",
+        type=click.Choice(["auto", "cpu", "cuda", "mps"]),
+        help="Where checkpoints run. Default: auto, which takes a GPU if there is one.",
     ),
     click.option("--signature", metavar="TEXT", help="Take all settings from an earlier run."),
 ]

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from evalkit.cli.common import Command, split_list
+from evalkit.cli.common import Command
 lazy from evalkit.report.plots.charts import (
     plot_correlations,
     plot_differences,
@@ -28,8 +28,8 @@ _OPTIONS = {
     "seed": click.option("--seed", type=int, help="Of the resamples. Default: the run's, or 0."),
 }
 _ALWAYS = [
-    click.option("--systems", metavar="LIST", callback=split_list, help="Only these systems."),
-    click.option("--exclude", metavar="LIST", callback=split_list, help="Not these systems."),
+    click.option("--systems", metavar="LIST", help="Only these systems."),
+    click.option("--exclude", metavar="LIST", help="Not these systems."),
     click.option(
         "-o",
         "--output",
@@ -77,7 +77,7 @@ def scatter(**options: Any) -> None:
 
 
 @command.command()
-@click.option("--measures", metavar="LIST", callback=split_list, help="Only these columns.")
+@click.option("--measures", metavar="LIST", help="Only these columns.")
 @click.option("--level", default="system", show_default=True, help="Or summary, or pooled.")
 @click.option("--method", default="pearson", show_default=True, help="Or spearman, or kendall.")
 @click.option(

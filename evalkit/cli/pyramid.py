@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from evalkit.cli.common import Command, choose_format, print_table, table_options
+from evalkit.cli.common import Command, add_options, choose_format, print_table, table_options
 from evalkit.cli.inputs import reading_options, text_options
 from evalkit.errors import InputError, counted
-lazy from evalkit.scoring import pyramid_files
-lazy from evalkit.scoring.pyramid_files import build_pyramids, manual_rows
+lazy from evalkit.pyramids import files
+lazy from evalkit.pyramids.files import build_pyramids, manual_rows
 lazy from evalkit.tables import Table
 
 
@@ -29,9 +29,7 @@ def _writing_options(command: Command) -> Command:
         ),
         click.option("--overwrite", is_flag=True, help="Replace files that are there and differ."),
     ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return add_options(options, command)
 
 
 @click.group()
@@ -73,7 +71,7 @@ def annotate(peers: tuple[Path, ...], models: tuple[Path, ...], **options: Any) 
     if not peers or options["pyramids"] is None:
         raise InputError("give --peers and --pyramids")
     del options["sources"]
-    written = pyramid_files.annotate(peers=peers, models=models or None, **options)
+    written = files.annotate(peers=peers, models=models or None, **options)
     click.echo(f"Wrote {counted(len(written), 'annotation')} to {options['output']}", err=True)
 
 

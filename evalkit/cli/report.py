@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from evalkit.cli.common import split_list
 from evalkit.cli.inputs import text_options
 from evalkit.cli.options import settings_options
 lazy from evalkit.report.page.writing import write_report
@@ -42,10 +41,8 @@ class _Remembering(click.Command):
 @click.option(
     "--measure", metavar="NAME", help="The one that leads the page. Default: the first F."
 )
-@click.option(
-    "--measures", metavar="LIST", callback=split_list, help="Only these columns of SCORES."
-)
-@click.option("--judgments", metavar="LIST", callback=split_list, help="Only these judgments.")
+@click.option("--measures", metavar="LIST", help="Only these columns of SCORES.")
+@click.option("--judgments", metavar="LIST", help="Only these judgments.")
 @click.option("--levels", metavar="LIST", help="Of correlations. Default: system,summary.")
 @click.option("--methods", metavar="LIST", default="pearson,spearman,kendall", show_default=True)
 @click.option(
@@ -54,8 +51,8 @@ class _Remembering(click.Command):
     default="skip",
     help="As for correlate.",
 )
-@click.option("--systems", metavar="LIST", callback=split_list, help="Only these systems.")
-@click.option("--exclude", metavar="LIST", callback=split_list, help="Not these systems.")
+@click.option("--systems", metavar="LIST", help="Only these systems.")
+@click.option("--exclude", metavar="LIST", help="Not these systems.")
 @click.option("--authors", is_flag=True, help="Include human writers in tests and correlations.")
 @click.option("--resamples", type=int, help="Default: the run's, or 1000.")
 @click.option("--seed", type=int, help="Of the resamples. Default: the run's, or 0.")

@@ -50,7 +50,7 @@ def command(
     """
     if not peers:
         raise click.UsageError("Missing option '--peers'.")
-    form = choose_format(form, output, [*peers, *models, options["pyramids"]])
+    form = choose_format(form, output, [peers, models, options["sources"], options["pyramids"]])
 
     scores = score(peers=peers, models=models or None, **options)
     if per_summary or form in MACHINE_FORMATS:

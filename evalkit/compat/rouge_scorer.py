@@ -14,16 +14,16 @@ from evalkit.rouge import single
 from evalkit.rouge.engine import count_tokens
 from evalkit.rouge.lcs import union_marks
 from evalkit.rouge.matching import Overlap
-from evalkit.rouge.metrics import Metric
 from evalkit.rouge.pairs import pair_up
 from evalkit.rouge.pooling import Counts, combine
+from evalkit.rouge.variants import Variant
 from evalkit.text.analysis import sentence_terms
 from evalkit.text.batch import from_terms
 from evalkit.text.sentences import sentence_per_line
 
-_METRICS = {f"rouge{n}": Metric("n", n=n) for n in range(1, 10)} | {
-    "rougeL": Metric("l-flat"),
-    "rougeLsum": Metric("l"),
+_METRICS = {f"rouge{n}": Variant("n", n=n) for n in range(1, 10)} | {
+    "rougeL": Variant("l-flat"),
+    "rougeLsum": Variant("l"),
 }
 
 
@@ -83,11 +83,11 @@ class RougeScorer(scoring.BaseScorer):
         return scores
 
     def _count_custom(
-        self, texts: list[str], by_sentence: list[str], metrics: list[Metric], short: bool
+        self, texts: list[str], by_sentence: list[str], metrics: list[Variant], short: bool
     ) -> list[Sequence[Counts]]:
         """Another tokenizer may find other tokens in a whole text than in its sentences."""
         tokenize = self._tokenizer.tokenize
-        counts: dict[Metric, Sequence[Counts]] = {}
+        counts: dict[Variant, Sequence[Counts]] = {}
         if flat := [metric for metric in metrics if not metric.needs_sentences]:
             terms = [[list(tokenize(text))] for text in texts]
             counts.update(zip(flat, _count(terms, flat, short), strict=True))
@@ -107,7 +107,7 @@ def lcs_ind(ref: Sequence[str], can: Sequence[str]) -> list[int]:
 
 
 @lru_cache(maxsize=64)
-def _metrics(names: tuple[str, ...]) -> list[Metric]:
+def _metrics(names: tuple[str, ...]) -> list[Variant]:
     for name in names:
         check_choice("rouge type", name, _METRICS)
     return [_METRICS[name] for name in names]
@@ -118,7 +118,7 @@ def _text(text: str | bytes, what: str) -> str:
 
 
 def _count(
-    texts: Sequence[single.Sentences], metrics: list[Metric], short: bool
+    texts: Sequence[single.Sentences], metrics: list[Variant], short: bool
 ) -> list[Sequence[Counts]]:
     """For each metric, the counts of the first text against each of the others."""
     peer, *models = texts
@@ -127,4 +127,4 @@ def _count(
         return list(zip(*by_model, strict=True))
     pairs = pair_up(np.array([len(models)]), np.array([1]))
     counts = count_tokens(from_terms([*models, peer]), pairs, metrics)
-    return [np.transpose(one).tolist() for one in counts]
+    return [list(zip(*(part.tolist() for part in one), strict=True)) for one in counts]

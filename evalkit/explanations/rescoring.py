@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,86 +10,50 @@ from evalkit.arrays import Floats
 from evalkit.campaign import Campaign
 from evalkit.errors import InputError, counted
 from evalkit.explanations.explanation import Explanation
-from evalkit.readers.campaigns import read_texts
-from evalkit.scoring.batch import load_pyramids, pyramids_kind
-from evalkit.scoring.gathering import ScoreTable
-from evalkit.scoring.metrics import DEFAULT_METRICS, PYRAMID_METRICS, metric_names, rouge_metrics
-from evalkit.scoring.settings import Options, Settings
-from evalkit.scoring.signature import parse_signature, resolve
-lazy from evalkit.readers.pyramids import check_pyramids
-lazy from pyramid.scus import Pyramid
+from evalkit.metrics.table import DEFAULTS, family_of, named
+from evalkit.scoring.scores import Scores
+from evalkit.scoring.settings import Settings, known_measure, settings_from
+from evalkit.scoring.signature import asked_for, parse_signature, pyramids_kind, with_signed
 
-_READING = ("layout", "topic_field", "system_field", "text_field")
 # How far a score may be off in a table with so many decimals. ROUGE-1.5.5 takes F from rounded
 # figures, so its fifth decimal is not exact.
 _ROUNDING = {3: 5.1e-4, 4: 5.1e-5}
 _LEAST_ROUNDING = 2e-5
 
 
-class TextOptions(Options, total=False):
-    """The keywords of `evalkit.score` that say how to read and score texts."""
-
-    layout: str | None
-    topic_field: str | None
-    system_field: str | None
-    text_field: str | None
-
-
-@dataclass(frozen=True)
-class Evidence:
-    campaign: Campaign
-    settings: Settings
-    pyramids: Mapping[str, Pyramid] | None
-
-    def rows(self, topic: int) -> slice:
-        """Those of the campaign's peers that are on a topic."""
-        return slice(*self.campaign.peers.topic.searchsorted([topic, topic + 1]).tolist())
-
-
-def read_evidence(
-    peers: object,
-    models: object | None,
-    pyramids: Any,
-    table: ScoreTable | None,
-    options: Mapping[str, Any],
-) -> Evidence:
-    """Read the texts. The table's signature gives the settings, or else its columns the metrics."""
-    if models is None and pyramids in (None, "auto"):
-        raise InputError("there is nothing to match the peers with: give --models")
-    asked = {name: value for name, value in options.items() if value is not None}
-    reading = {name: asked.pop(name, None) for name in _READING}
-    settings = _settings(asked, pyramids_kind(pyramids), table, models is not None)
-    given = load_pyramids(pyramids)
-    campaign = read_texts(peers, models, None, given or (), reading)
-    if given is not None:
-        check_pyramids(campaign.topics, given)
-    return Evidence(campaign, settings, given)
-
-
-def _settings(
-    asked: dict[str, Any], kind: str | None, table: ScoreTable | None, has_models: bool
+def settings_behind(
+    table: Scores | None, campaign: Campaign, options: Mapping[str, Any]
 ) -> Settings:
-    """Which metrics to show is free, whatever a signature says: no other score depends on it."""
-    named = metric_names(asked.pop("metrics")) if "metrics" in asked else ()
-    if table is not None and table.signature:
-        asked.setdefault("signature", table.signature)
-    if "signature" in asked:
-        signed = resolve(asked, parse_signature(asked["signature"])[0].get("pyramids"))
-        known = signed.metrics
-        kind = kind or ("auto" if signed.pyramids == "auto" and has_models else None)
-    else:
-        signed, known = resolve(asked, kind), _metrics_of(table.columns if table else ())
-    for metric in rouge_metrics(named):
-        if metric.kind == "be":
-            raise InputError(f"{metric.name} counts a parser's output, not words: choose a ROUGE")
-        if not has_models:
-            raise InputError(f"{metric.name} needs models: give --models, or only pyramid metrics")
-    by_models = tuple(metric.name for metric in rouge_metrics(known) if metric.kind != "be")
-    metrics = named or (by_models or DEFAULT_METRICS) * has_models
-    if kind and not set(metrics) & set(PYRAMID_METRICS):
-        metrics += tuple(name for name in known if name in PYRAMID_METRICS) or PYRAMID_METRICS
-    embeddings = signed.embeddings if "softpan" in metrics else None
-    return replace(signed, metrics=metrics, pyramids=kind, embeddings=embeddings)
+    """The table's signature gives the settings, or else its columns the metrics.
+
+    Which metrics to show is free, and so are versions, since the scores are checked anyway.
+    """
+    given, inputs = asked_for(options), campaign.inputs
+    metrics, kind = given.pop("metrics", None), pyramids_kind(campaign.pyramids)
+    known = _metrics_of(table or ())
+    if signature := given.pop("signature", table and table.signature):
+        given = with_signed(given, parse_signature(signature)[0])
+        known = given["metrics"]
+        kind = kind or ("auto" if given.get("pyramids") == "auto" and "models" in inputs else None)
+    if kind:
+        inputs.add("pyramids")
+    needs = {name: set(Settings().needs_of(name)) for name in known if _may_show(name)}
+    shown = [name for name in needs if needs[name] <= inputs] if metrics is None else []
+    if metrics is None:  # an input that none of those needs brings its own
+        idle = inputs.difference(*(needs[name] for name in shown))
+        metrics = [*shown, *[*DEFAULTS[one] for one in DEFAULTS if one in idle]]
+    elif kind and not any("pyramids" in needs.get(name, ()) for name in named(metrics)):
+        of_pyramids = [name for name in needs if "pyramids" in needs[name]]
+        metrics = [item or name for name, item in named(metrics).items()] + of_pyramids
+    if not metrics:
+        raise InputError("there is nothing to match the peers with: give --models or --sources")
+    return settings_from(given | {"metrics": metrics, "pyramids": kind}, inputs)
+
+
+def _may_show(name: str) -> bool:
+    """A table can ask for no code to run, and a parser's output is not words to mark."""
+    family = family_of(name)
+    return family is not None and not family.runs_outside_code and not name.startswith("be-")
 
 
 def _standard(column: str) -> str:
@@ -98,29 +61,31 @@ def _standard(column: str) -> str:
     return re.sub(r"[\s_]+", "-", column.strip().lower())
 
 
-def _metrics_of(columns: Iterable[str]) -> tuple[str, ...]:
-    names = [re.sub("-[rpf]$", "", _standard(column)) for column in columns]
-    return tuple(dict.fromkeys(n for n in names if n in PYRAMID_METRICS or rouge_metrics([n])))
+def _metrics_of(columns: Iterable[str]) -> list[str]:
+    """Another program's `words` or `coverage` need not be ours."""
+    kinds = filter(None, map(known_measure, map(_standard, columns)))
+    return [kind.metric or kind.name for kind in kinds if kind.higher_is_better is not None]
 
 
-def checkable(table: ScoreTable, settings: Settings) -> dict[str, str]:
-    """The table's columns that these settings score, each with the name of its measure."""
-    return {name: _standard(name) for name in table.columns if _standard(name) in settings.measures}
+def checkable(table: Scores, measures: Iterable[str]) -> dict[str, str]:
+    """The table's columns that are among these measures, each with its measure's name."""
+    ours = {_standard(name): name for name in measures}
+    return {name: ours[_standard(name)] for name in table if _standard(name) in ours}
 
 
-def check_scores(table: ScoreTable, explanations: Sequence[Explanation]) -> None:
+def check_scores(table: Scores, explanations: Sequence[Explanation]) -> None:
     """Refuse to explain a table's scores by texts that have other scores. They are of one topic."""
-    topic, settings = explanations[0].topic, explanations[0].settings
+    topic = explanations[0].topic
     row = {system: at for at, system in enumerate(table.systems)}
     cells = [row[one.system] for one in explanations], table.topics.index(topic)
     names = [f"system {one.system} on topic {topic}" for one in explanations]
-    for column, measure in checkable(table, settings).items():
+    for column, measure in checkable(table, explanations[0].scores).items():
         ours = np.array([one.scores[measure] for one in explanations])
         check_same(table, column, table.columns[column][cells], ours, names)
 
 
 def check_same(
-    table: ScoreTable, measure: str, given: Floats, ours: Floats, names: Sequence[str]
+    table: Scores, measure: str, given: Floats, ours: Floats, names: Sequence[str]
 ) -> None:
     rounded = (
         allowed
@@ -130,7 +95,7 @@ def check_same(
     near = np.abs(given - ours) <= next(rounded, _LEAST_ROUNDING)
     wrong = np.flatnonzero(~np.isnan(given) & ~near)
     if len(wrong):
-        at, cure = wrong[0], "give the peers, models and pyramids that were scored"
+        at, cure = int(wrong[0]), "give the peers, models and pyramids that were scored"
         if not table.signature:
             cure += ", with that run's options or --signature (scores in JSON carry theirs)"
         more = f" (and {counted(len(wrong) - 1, 'more', 'more')} differ)" if len(wrong) > 1 else ""

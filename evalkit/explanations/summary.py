@@ -6,23 +6,25 @@ from typing import Unpack
 
 from evalkit.errors import InputError, notify, some
 from evalkit.explanations.explanation import Explanation, explain_topic
-from evalkit.explanations.rescoring import TextOptions, check_scores, checkable, read_evidence
-from evalkit.formats.files import PathLike
+from evalkit.explanations.rescoring import check_scores, checkable, settings_behind
 from evalkit.readers.memory import check_text
-from evalkit.scoring.batch import Models, Peers, load_pyramids
-lazy from evalkit.study.tables import Source, load_scores
-lazy from pyramid.scus import Pyramid
+from evalkit.scoring.batch import Models, Peers, Pyramids, TextOptions, read_with
+from evalkit.scoring.signature import pyramids_kind
+lazy from evalkit.readers.pyramids import load_pyramids
+lazy from evalkit.scoring.stored import Stored, read_scores
 
 
 def explain(
+    data: object = None,
     *,
     peer: str | None = None,
     peers: Peers | None = None,
     models: Models | None = None,
-    pyramids: PathLike | Mapping[str, Pyramid] | None = None,
+    sources: Models | None = None,
+    pyramids: Pyramids | None = None,
     topic: str | None = None,
     system: str | None = None,
-    scores: Source | None = None,
+    scores: Stored | None = None,
     **options: Unpack[TextOptions],
 ) -> Explanation:
     """Show what one summary matched and missed.
@@ -31,28 +33,27 @@ def explain(
     with a `topic` and a `system` where there are several. With `scores`, the settings come from
     their signature, and texts that do not give those scores are refused.
     """
-    if (peer is None) == (peers is None):
+    if (peer is None) == (peers is None and data is None):
         raise InputError("give either one text as peer, or a campaign's as peers")
     if peer is not None:
-        if (given := load_pyramids(pyramids)) is not None:
+        if pyramids_kind(pyramids) == "given":
+            given = load_pyramids(pyramids)
             pyramids, topic = given, list(given)[_place("topic", topic, list(given))]
         topic = "1" if topic is None else str(topic)
         peers = {"peer" if system is None else system: {topic: check_text(peer, "peer")}}
-        models = None if models is None else {topic: models}
-    table = None
-    if scores is not None:
-        table = load_scores(scores)
-    evidence = read_evidence(peers, models, pyramids, table, options)
-    campaign = evidence.campaign
+        models, sources = (None if one is None else {topic: one} for one in (models, sources))
+    table = None if scores is None else read_scores(scores)
+    campaign, rest = read_with(data, peers, models, sources, pyramids, options)
+    settings = settings_behind(table, campaign, rest)
     number = _place("topic", topic, campaign.topics)
-    rows, topic = evidence.rows(number), campaign.topics[number]
+    rows, topic = campaign.peers.rows(number, number), campaign.topics[number]
     systems = [campaign.peers.names[at] for at in campaign.peers.name[rows]]
     row = rows.start + _place("system", system, systems, f" on topic {topic}")
-    if evidence.pyramids is not None and topic not in evidence.pyramids:
-        notify(f"topic {topic} has no pyramid: those that have are {some(evidence.pyramids)}")
+    if isinstance(campaign.pyramids, Mapping) and topic not in campaign.pyramids:
+        notify(f"topic {topic} has no pyramid: those that have are {some(campaign.pyramids)}")
     one = campaign.part(slice(row, row + 1))
-    (found,) = explain_topic(one, evidence.settings, evidence.pyramids)
-    if table is not None and table.topics and checkable(table, evidence.settings):
+    (found,) = explain_topic(one, settings)
+    if table is not None and table.topics and checkable(table, found.scores):
         _place("topic", found.topic, table.topics, f" in {table.name}")
         _place("system", found.system, table.systems, f" in {table.name}")
         check_scores(table, [found])

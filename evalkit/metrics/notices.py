@@ -1,8 +1,13 @@
 """Texts that score, but perhaps not as their owner expects."""
 
 from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 
-from evalkit.errors import counted, notify, some
+import numpy as np
+
+from evalkit.arrays import Ints
+from evalkit.campaign import Campaign
+from evalkit.errors import InputError, counted, notify, some
 from evalkit.text.analysis import MARKERS, Analysis, blank_markers
 from evalkit.text.tokens import words
 
@@ -17,6 +22,17 @@ MARKED = (
     "this profile counts the letters of markers such as <t> as words, in {count}: {names}. "
     "The profile `default` takes them for sentence ends"
 )
+
+# While a chunk is scored, perhaps in another process, its doubts are gathered here.
+gathered: ContextVar[list[tuple[str, str]] | None] = ContextVar("gathered", default=None)
+
+
+def doubt(kind: str, name: str) -> None:
+    """Note a doubt about a text. `kind` is a message with places for `{count}` and `{names}`."""
+    if (doubts := gathered.get()) is None:
+        notify_doubts([(kind, name)])
+    else:
+        doubts.append((kind, name))
 
 
 def is_wordless(text: str) -> bool:
@@ -42,14 +58,20 @@ def _mostly_foreign(text: str) -> bool:
     return sum(map(str.isalnum, text)) > 2 * sum(map(str.isalnum, plain.decode()))
 
 
-def no_usable_model(topic: str) -> str:
-    return f"{topic} has no model with words in it: give it one, or leave the topic out"
+def none_usable(topic: str, kind: str) -> str:
+    return f"{topic} has no {kind} with words in it: give it one, or leave the topic out"
+
+
+def check_usable(chunk: Campaign, kind: str, topics: Ints) -> None:
+    """`topics` are those of the models, or the sources, that have words."""
+    if not (usable := np.bincount(topics, minlength=len(chunk.topics))).all():
+        raise InputError(none_usable(f"topic {chunk.topics[int(usable.argmin())]}", kind))
 
 
 def notify_doubts(found: Iterable[tuple[str, str]]) -> None:
     """One notice for each kind of doubt, which names the first few texts."""
     names: dict[str, dict[str, None]] = {}
-    for doubt, name in found:
-        names.setdefault(doubt, {})[name] = None
-    for doubt, these in names.items():
-        notify(doubt.format(count=counted(len(these), "text"), names=some(these)))
+    for kind, name in found:
+        names.setdefault(kind, {})[name] = None
+    for kind, these in names.items():
+        notify(kind.format(count=counted(len(these), "text"), names=some(these)))

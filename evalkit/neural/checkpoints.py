@@ -28,7 +28,6 @@ REVISIONS = {
     ENCODER: "722cf37b1afa9454edce342e7895e588b6ff1d59",
     MULTILINGUAL_ENCODER: "3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
 }
-CHECKER_DIGEST = "dab9739c90676e3d"  # which a copy in a folder has too
 
 CACHE_ONLY = "cache"  # a device on which nothing runs, and for which nothing is downloaded
 DEVICES = ("auto", "cpu", "cuda", "mps")

@@ -1,14 +1,15 @@
 """Files of scores and judgments as columns: records, NIST's tables and REALSumm's labels."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from pandas import DataFrame
 
-from evalkit.errors import InputError, counted
+from evalkit.errors import InputError, counted, some
 from evalkit.formats import cells, nist_tables
 from evalkit.formats.files import PathLike, list_folder, read_lines
 from evalkit.formats.records import Record, read_records
@@ -22,7 +23,7 @@ class Rows:
     columns: Mapping[str, Sequence[Any]]
     places: Sequence[str]
     semicolons: bool = False  # where commas are decimal marks beyond doubt
-    signature: str | None = None
+    about: Mapping[Any, Any] = field(default_factory=dict)  # what the file keeps beside its rows
 
     def place(self, row: int) -> str:
         return f"{self.name}, {self.places[row]}"
@@ -49,9 +50,25 @@ def _file_rows(path: PathLike) -> Rows:
     records = read_records(path, required=["system"], optional=["topic", "is_author"])
     if (version := str(records.about.get("format", 1))) != "1":
         raise InputError(f"{path} has format {version}, and this evalkit reads 1: upgrade it")
-    signature = records.about.get("signature")
-    signature = signature if isinstance(signature, str) else None
-    return Rows(str(path), *_columns(records.rows), records.delimiter == ";", signature)
+    return Rows(str(path), *_columns(records.rows), records.delimiter == ";", records.about)
+
+
+def frame_rows(frame: DataFrame, name: str) -> Rows:
+    keys = ("system", "topic", "is_author")
+    indexed = [n for n in frame.index.names if str(n).lower() in keys and n not in frame.columns]
+    columns: dict[str, list[Any]] = {}
+    for label, column in (frame.reset_index(indexed) if indexed else frame).items():
+        title = str(label).strip()
+        title = title.lower() if title.lower() in keys else title
+        if title in columns:
+            raise InputError(f"{name} has two columns named {title}: rename one")
+        # Whole numbers that pandas has made floats are the ids 1, 2, not 1.0, 2.0.
+        cells = column.convert_dtypes() if title in keys else column
+        columns[title] = cells.astype(object).where(cells.notna(), None).tolist()
+    if "system" not in columns:
+        raise InputError(f"{name} has no column system among {some(columns, 8)}: add it")
+    places = [f"row {row}" for row in range(len(frame))]
+    return Rows(name, columns, places, about=frame.attrs)
 
 
 def _columns(records: Iterable[Record]) -> tuple[dict[str, list[Any]], list[str]]:

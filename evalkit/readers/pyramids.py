@@ -53,10 +53,10 @@ def blaming(source: object) -> Iterator[None]:
         raise InputError(f"{source}: {error}") from error
 
 
-def load_pyramids(given: object) -> dict[str, Pyramid]:
+def load_pyramids(given: object, place: str = "pyramids") -> dict[str, Pyramid]:
     if isinstance(given, str | os.PathLike):
         return read_pyramids(given)
-    return pyramids_in_memory(given, "pyramids")
+    return pyramids_in_memory(given, place)
 
 
 def read_pyramids(path: PathLike) -> dict[str, Pyramid]:

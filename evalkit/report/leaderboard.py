@@ -4,40 +4,29 @@ import math
 import textwrap
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 lazy from tabulate import SEPARATING_LINE, tabulate
 
 from evalkit.errors import counted
-from evalkit.scoring.metrics import PYRAMID_METRICS, measures_of
-from evalkit.scoring.ranks import Standing
+from evalkit.metrics.protocol import Measure
 from evalkit.scoring.scores import Scores
 from evalkit.tables import Table, escape
 
 FORMAT_VERSION = 1  # of the JSON form
 
-_HEADS = {"r": "recall", "p": "precision", "f": "F"}
-
 
 def data_table(scores: Scores, per_summary: bool) -> Table:
     """Every column, in natural order of system and then topic."""
     columns, rows = scores.summary_rows() if per_summary else scores.mean_rows()
-    about = {"format": FORMAT_VERSION, "signature": scores.signature, "read": scores.description}
-    return Table(columns, rows, _notes(scores), about)
+    return Table(columns, rows, _notes(scores), {"format": FORMAT_VERSION, **scores.about})
 
 
 def _notes(scores: Scores) -> list[str]:
     return [f"Read {scores.description}.", f"Signature: {scores.signature}"]
 
 
-def _standing(scores: Scores, measure: str) -> Standing:
-    mean, low, high = scores.intervals[scores.measures.index(measure)].T
-    topics = np.array(scores.topic_counts(measure))
-    return Standing(measure, mean, low, high, topics, np.array(scores.authors))
-
-
 def _cell(scores: Scores, measure: str, system: int) -> tuple[str, str]:
     """A mean and its interval. One topic has nothing to resample."""
-    mean, low, high = scores.intervals[scores.measures.index(measure), system]
+    mean, low, high = scores.intervals[measure][system]
     if math.isnan(mean):
         return "", ""
     if math.isnan(low) or len(scores.topics) == 1:
@@ -45,45 +34,42 @@ def _cell(scores: Scores, measure: str, system: int) -> tuple[str, str]:
     return f"{mean:.4f}", f"{low:.3f}–{high:.3f}"
 
 
-def _ranking_measure(metric: str, rank_by: str) -> str:
-    return metric if metric in PYRAMID_METRICS else f"{metric}-{rank_by}"
-
-
-def _method(scores: Scores) -> str:
-    if not scores.settings.resamples or len(scores.topics) == 1:
-        return "Means over topics."
-    return f"Means over topics, with 95% intervals from {scores.settings.resamples:,} resamples."
+def _leader(measures: Sequence[Measure], rank_by: str) -> str:
+    """The measure that a group of them is ranked by."""
+    return max(
+        measures,
+        key=lambda m: (m.higher_is_better is not None, m.name.endswith(f"-{rank_by}"), m.leads),
+    ).name
 
 
 def paper_table(scores: Scores, rank_by: str) -> Table:
     """One table for Markdown and LaTeX, ranked by the first metric."""
-    leader = _ranking_measure(scores.settings.metrics[0], rank_by)
+    leader = _leader(scores.groups[scores.kinds[scores.leader].group or scores.leader], rank_by)
     names, data = scores.mean_rows()
     kept = [name for name in names if not name.endswith(("-low", "-high"))]
     if not any(scores.authors):
         kept.remove("is_author")
     rows = []
-    for system in _standing(scores, leader).order:
+    for system in scores.standing(leader).order:
         row = dict(zip(names, data[system], strict=True))
         for measure in scores.measures:
             mean, interval = _cell(scores, measure, system)
             row[measure] = f"{mean} ({interval})" if interval else mean
         rows.append([row[name] for name in kept])
-    return Table(kept, rows, [f"{_method(scores)} Ranked by {leader}.", *_notes(scores)])
+    ranked = f" Ranked by {leader}." * bool(scores.standing(leader).ranks)
+    return Table(kept, rows, [scores.how_averaged + ranked, *_notes(scores)])
 
 
 def terminal_text(scores: Scores, rank_by: str, width: int) -> str:
     """A ranked table for each metric, since all their measures would not fit side by side."""
-    blocks = [
-        (name.upper(), measures_of(name), _ranking_measure(name, rank_by))
-        for name in scores.settings.metrics
-        if name not in PYRAMID_METRICS
-    ]
-    if by_pyramid := scores.settings.pyramid_metrics:
-        blocks.append(("Pyramid scores", by_pyramid, by_pyramid[-1]))
     read, signature = _notes(scores)
-    tables = [_block(scores, *block, width) for block in blocks]
-    return "\n\n".join([f"{read}\n{_method(scores)}", *tables, _folded(signature, width)]) + "\n"
+    tables = [
+        _block(scores, title, measures, _leader(measures, rank_by), width)
+        for title, measures in scores.groups.items()
+    ]
+    return (
+        "\n\n".join([f"{read}\n{scores.how_averaged}", *tables, _folded(signature, width)]) + "\n"
+    )
 
 
 def _folded(signature: str, width: int) -> str:
@@ -97,19 +83,19 @@ def _joined(mean: str, interval: str, stacked: bool) -> str:
     return (f"{mean}\n{interval}" if stacked else f"{mean} {interval.replace('0.', '.')}").strip()
 
 
-def _block(scores: Scores, title: str, measures: Sequence[str], leader: str, width: int) -> str:
-    standing = _standing(scores, leader)
+def _block(scores: Scores, title: str, measures: Sequence[Measure], leader: str, width: int) -> str:
+    standing = scores.standing(leader)
     systems = [at for at in standing.order if not standing.is_author[at]]
     authors, counts = standing.order[len(systems) :], standing.topics.tolist()
     uneven = len(set(counts)) > 1
-    heads = {measure: _HEADS.get(measure.rpartition("-")[2], measure) for measure in measures}
+    heads = {one.name: escape(one.label or one.name, "table") for one in measures}
 
     def rows(chosen: list[int], stacked: bool) -> Iterator[list[str]]:
         for system in chosen:
             name = escape(scores.systems[system], "table")
             if stacked:
                 name = "\n".join(textwrap.wrap(name, max(width - 55, 10)))
-            cells = [_cell(scores, measure, system) for measure in measures]
+            cells = [_cell(scores, measure, system) for measure in heads]
             yield [
                 str(standing.ranks.get(system, "")),
                 name,
@@ -129,4 +115,5 @@ def _block(scores: Scores, title: str, measures: Sequence[str], leader: str, wid
             break
     over = "" if uneven else f" over {counted(counts[0], 'topic')}"
     footer = "\nThe rows without a rank are human writers, scored against the other models."
-    return f"{title}{over}, ranked by {heads[leader]}\n{text}{footer if authors else ''}"
+    ranked = f", ranked by {heads[leader]}" if standing.ranks else ""
+    return f"{title}{over}{ranked}\n{text}{footer if authors and ranked else ''}"

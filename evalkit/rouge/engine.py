@@ -11,23 +11,23 @@ from evalkit.rouge.elements import elements
 from evalkit.rouge.lcs import flat_lengths, union_marks
 from evalkit.rouge.limits import TextError, check_sizes
 from evalkit.rouge.matching import Overlap
-from evalkit.rouge.metrics import Metric
 from evalkit.rouge.ngrams import match_units, unit_total
 from evalkit.rouge.pairs import Pairs
 from evalkit.rouge.pooling import Counts
+from evalkit.rouge.variants import Variant
 from evalkit.rouge.weighted import powers, weighted_hits, weighted_marks, weighted_totals
 from evalkit.text.analysis import Analysis, prepare
 from evalkit.text.batch import Tokens, from_terms, tokenize, tokenize_prepared
 
 
 def count(
-    texts: Sequence[str], pairs: Pairs, metrics: Sequence[Metric], analysis: Analysis
+    texts: Sequence[str], pairs: Pairs, metrics: Sequence[Variant], analysis: Analysis
 ) -> tuple[list[Counts], Ints]:
     """Each metric's counts, as arrays over the pairs, and the number of terms in each text.
 
     Time and memory follow the size of the batch, so give a large campaign in chunks.
     """
-    counts: dict[Metric, Counts] = {}
+    counts: dict[Variant, Counts] = {}
     for metric in metrics:
         if metric.kind == "be":
             tokens = _basic_elements(texts, metric, analysis)
@@ -46,7 +46,7 @@ def count(
     return [counts[metric] for metric in metrics], tokens.lengths
 
 
-def count_tokens(tokens: Tokens, pairs: Pairs, metrics: Sequence[Metric]) -> list[Counts]:
+def count_tokens(tokens: Tokens, pairs: Pairs, metrics: Sequence[Variant]) -> list[Counts]:
     """`count` for texts that are terms already."""
     check_sizes(tokens, pairs, metrics)
     if not metrics:
@@ -60,7 +60,7 @@ def count_tokens(tokens: Tokens, pairs: Pairs, metrics: Sequence[Metric]) -> lis
     ]
 
 
-def _count_units(overlap: Overlap, metric: Metric) -> Counts:
+def _count_units(overlap: Overlap, metric: Variant) -> Counts:
     pairs = overlap.pairs
     if metric.kind == "l-flat":
         hits = flat_lengths(overlap)
@@ -71,7 +71,7 @@ def _count_units(overlap: Overlap, metric: Metric) -> Counts:
     return hits, totals[pairs.model], totals[pairs.peer]
 
 
-def _count_marks(overlap: Overlap, metric: Metric, cut: Tokens) -> Counts:
+def _count_marks(overlap: Overlap, metric: Variant, cut: Tokens) -> Counts:
     """ROUGE-L and ROUGE-W. `cut` is the overlap's own tokens, except under `both_cuts`."""
     pairs = overlap.pairs
     pair, position, is_hit = marked_words(overlap, metric, cut)
@@ -85,7 +85,7 @@ def _count_marks(overlap: Overlap, metric: Metric, cut: Tokens) -> Counts:
     return hits, as_model[pairs.model], as_peer[pairs.peer]
 
 
-def marked_words(overlap: Overlap, metric: Metric, cut: Tokens) -> tuple[Ints, Ints, Bools]:
+def marked_words(overlap: Overlap, metric: Variant, cut: Tokens) -> tuple[Ints, Ints, Bools]:
     """The pair and position of each model word on a union LCS, and whether it is a hit.
 
     It is while its word has an unused occurrence in both texts: as often as ROUGE-1 counts it.
@@ -115,7 +115,7 @@ def both_cuts(texts: Sequence[str], analysis: Analysis) -> tuple[Tokens, Tokens]
     return both.part(0, len(texts)), both.part(len(texts), 2 * len(texts))
 
 
-def _basic_elements(texts: Sequence[str], metric: Metric, analysis: Analysis) -> Tokens:
+def _basic_elements(texts: Sequence[str], metric: Variant, analysis: Analysis) -> Tokens:
     units = []
     for at, text in enumerate(texts):
         try:

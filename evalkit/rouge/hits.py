@@ -10,9 +10,9 @@ from evalkit.rouge.engine import both_cuts, marked_words
 from evalkit.rouge.lcs import union_marks
 from evalkit.rouge.limits import TextError, check_sizes
 from evalkit.rouge.matching import Overlap
-from evalkit.rouge.metrics import Metric
 from evalkit.rouge.ngrams import match_units, unit_total
 from evalkit.rouge.pairs import Pairs, pair_up
+from evalkit.rouge.variants import Variant
 from evalkit.text.analysis import Analysis, blank_markers, cut
 from evalkit.text.batch import Tokens, tokenize
 from evalkit.text.stems import terms_of
@@ -20,7 +20,7 @@ from evalkit.text.tokens import spans, words
 
 MOST_HITS = 20_000_000  # of one metric in one batch
 
-_LCS = Metric("l")
+_LCS = Variant("l")
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,40 @@ class Hits:
     peer_units: Ints
 
 
+@dataclass(frozen=True, eq=False)
+class Match:
+    """One metric's hits between a peer and one model.
+
+    `in_peer` and `in_model` have a row for each hit: the numbers of its first and last word.
+    """
+
+    metric: Variant
+    author: str  # or the model's number, from 1
+    peer: Words
+    model: Words
+    in_peer: Ints
+    in_model: Ints
+    peer_units: int
+    model_units: int
+
+    @property
+    def hits(self) -> int:
+        return len(self.in_model)
+
+    def phrases(self) -> list[tuple[str, str]]:
+        """Each hit in the peer's words and in the model's, in the model's order."""
+        return [
+            (self._phrase(self.peer, *ours), self._phrase(self.model, *theirs))
+            for ours, theirs in zip(self.in_peer.tolist(), self.in_model.tolist(), strict=True)
+        ]
+
+    def _phrase(self, words: Words, first: int, last: int) -> str:
+        chosen = sorted({first, last})
+        if self.metric.kind == "n" and first < last:
+            chosen = words.counted[slice(*words.counted.searchsorted([first, last + 1]))].tolist()
+        return " ".join(words.text[start:end] for start, end in words.spans[chosen])
+
+
 @dataclass(frozen=True)
 class _Terms:
     """The engine's terms, and which word of its text each one is."""
@@ -55,10 +89,10 @@ class _Terms:
 
 
 def find_hits(
-    texts: Sequence[str], pairs: Pairs, metrics: Sequence[Metric], analysis: Analysis
+    texts: Sequence[str], pairs: Pairs, metrics: Sequence[Variant], analysis: Analysis
 ) -> tuple[list[Words], list[Hits]]:
     """The words of each text, and the hits of each metric. Basic Elements are not in a text."""
-    found = [_words(text, analysis) for text in texts]
+    found = [words_of(text, analysis) for text in texts]
     if not metrics:
         return found, []
     word = np.concatenate([one.counted for one in found])
@@ -78,7 +112,7 @@ def _readable(text: str, analysis: Analysis) -> str:
     return blank_markers(text) if analysis.tokenizer == "unicode" else text
 
 
-def _words(text: str, analysis: Analysis) -> Words:
+def words_of(text: str, analysis: Analysis) -> Words:
     places = np.array(spans(_readable(text, analysis), analysis.tokenizer), np.int64)
     return Words(text, places.reshape(-1, 2), _counted(text, analysis))
 
@@ -91,7 +125,7 @@ def _counted(text: str, analysis: Analysis, alone: bool = False) -> Ints:
     return np.flatnonzero([bool(term[word]) for word in within])
 
 
-def _hits(peers: _Terms, models: _Terms, metric: Metric) -> Hits:
+def _hits(peers: _Terms, models: _Terms, metric: Variant) -> Hits:
     overlap, tokens = models.overlap, peers.overlap.tokens
     pairs = overlap.pairs
     if metric.kind == "l-flat":  # ROUGE-L, with each text for one sentence
@@ -112,7 +146,7 @@ def _hits(peers: _Terms, models: _Terms, metric: Metric) -> Hits:
     )
 
 
-def _units(overlap: Overlap, metric: Metric) -> tuple[Ints, Ints, Ints]:
+def _units(overlap: Overlap, metric: Variant) -> tuple[Ints, Ints, Ints]:
     none, total = np.zeros((0, 2), np.int64), 0
     pair, in_peer, in_model = [none[:, 0]], [none], [none]
     for matches, first, last in match_units(overlap, metric):
@@ -129,7 +163,7 @@ def _units(overlap: Overlap, metric: Metric) -> tuple[Ints, Ints, Ints]:
     return np.concatenate(pair), np.concatenate(in_peer), np.concatenate(in_model)
 
 
-def _subsequences(overlap: Overlap, metric: Metric, peers: Tokens) -> tuple[Ints, Ints, Ints]:
+def _subsequences(overlap: Overlap, metric: Variant, peers: Tokens) -> tuple[Ints, Ints, Ints]:
     """The engine marks words of the model, and each uses up an equal word of the peer.
 
     No score depends on which, so those are taken first that keep the model's order.

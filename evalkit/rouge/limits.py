@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from evalkit.errors import InputError
-from evalkit.rouge.metrics import Metric
 from evalkit.rouge.pairs import Pairs
+from evalkit.rouge.variants import Variant
 from evalkit.text.batch import Tokens
 
 MOST_CHARACTERS = 2_000_000
@@ -32,7 +32,7 @@ class TextError(InputError):
         return f"a text {self.problem}"
 
 
-def check_sizes(tokens: Tokens, pairs: Pairs, metrics: Sequence[Metric]) -> None:
+def check_sizes(tokens: Tokens, pairs: Pairs, metrics: Sequence[Variant]) -> None:
     longest = int(tokens.lengths.argmax())
     words = int(tokens.lengths[longest])
     if words > MOST_WORDS:
@@ -47,7 +47,7 @@ def check_sizes(tokens: Tokens, pairs: Pairs, metrics: Sequence[Metric]) -> None
             _check_tables(tokens, pairs, metric)
 
 
-def _check_tables(tokens: Tokens, pairs: Pairs, metric: Metric) -> None:
+def _check_tables(tokens: Tokens, pairs: Pairs, metric: Variant) -> None:
     longest = np.zeros_like(tokens.lengths)
     np.maximum.at(longest, tokens.sentence_texts, np.diff(tokens.sentence_starts))
     sentences = np.bincount(tokens.sentence_texts, minlength=len(longest))

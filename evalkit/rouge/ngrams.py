@@ -7,8 +7,8 @@ import numpy as np
 from evalkit.arrays import Ints, portions, ranges
 from evalkit.rouge.limits import MOST_WITH_ONE_WORD, TextError
 from evalkit.rouge.matching import Matches, Overlap, match
-from evalkit.rouge.metrics import Metric
 from evalkit.rouge.pooling import Number
+from evalkit.rouge.variants import Variant
 
 _SKIP_BIGRAMS_AT_ONCE = 1 << 19
 
@@ -16,7 +16,7 @@ _SKIP_BIGRAMS_AT_ONCE = 1 << 19
 Located = tuple[Matches, Ints, Ints]
 
 
-def unit_total(length: Number, metric: Metric) -> Number:
+def unit_total(length: Number, metric: Variant) -> Number:
     """The units in a text, or in each of an array of texts, of this many words."""
     if metric.kind not in ("s", "su"):
         return (length - metric.n + 1) * (length >= metric.n)
@@ -27,7 +27,7 @@ def unit_total(length: Number, metric: Metric) -> Number:
     return total + followers if metric.kind == "su" else total
 
 
-def match_units(overlap: Overlap, metric: Metric) -> Iterator[Located]:
+def match_units(overlap: Overlap, metric: Variant) -> Iterator[Located]:
     """The matches of a metric's units, in as many parts as keep memory bounded."""
     if metric.kind in ("s", "su"):
         yield from _skip_bigrams(overlap, metric.gap)

@@ -10,9 +10,9 @@ from functools import cached_property
 from itertools import chain, repeat
 
 from evalkit.rouge.bitparallel import columns, trace_back
-from evalkit.rouge.metrics import Metric
 from evalkit.rouge.ngrams import unit_total
 from evalkit.rouge.pooling import Counts
+from evalkit.rouge.variants import Variant
 
 Sentences = Sequence[Sequence[str]]
 
@@ -21,7 +21,7 @@ MOST_CHARACTERS = 6_000
 _WIDEST_GAP = 15
 
 
-def supports(metric: Metric) -> bool:
+def supports(metric: Variant) -> bool:
     if metric.kind in ("s", "su"):
         return metric.gap is not None and metric.gap <= _WIDEST_GAP
     return metric.kind in ("n", "l", "l-flat")
@@ -56,7 +56,7 @@ class ModelMasks:
         self.length = sum(map(len, sentences))
         self.masks = _masks(sentences, guard=0)
 
-    def count(self, peer: Sentences, metrics: Sequence[Metric]) -> list[Counts]:
+    def count(self, peer: Sentences, metrics: Sequence[Variant]) -> list[Counts]:
         masks = list(map(self.masks.get, chain.from_iterable(peer), repeat(0)))
         shared, full = list(filter(None, masks)), (1 << self.length) - 1
         counts = []

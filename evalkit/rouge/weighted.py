@@ -67,7 +67,7 @@ def _padded(slots: np.ndarray, segments: Segments, blank: int) -> np.ndarray:
     """Words down, segments across. Unshared words and padding are `blank`."""
     down = np.arange(segments.lengths.max())[:, None]
     words = slots.take(segments.starts + down, mode="clip")
-    return np.where((down < segments.lengths) & (words >= 0), words, blank)
+    return np.asarray(np.where((down < segments.lengths) & (words >= 0), words, blank))
 
 
 def _fill(model: np.ndarray, peer: np.ndarray, run_weights: Floats) -> np.ndarray:

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.formats import cells
-from evalkit.formats.files import PathLike
+from evalkit.metrics.protocol import Measure
 from evalkit.names import natural_order
-from evalkit.readers.judgments import Rows, read_rows
+from evalkit.readers.judgments import Rows
+from evalkit.scoring.scores import Scores
+from evalkit.scoring.settings import known_measure
+from evalkit.scoring.signature import parse_signature
 
 MOST_CELLS = 20_000_000  # systems × topics
 
@@ -23,32 +25,7 @@ _BOOKKEEPING = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class ScoreTable:
-    """An array of systems × topics for each numeric column, with NaN where there is no score.
-
-    A table without topics has `topics == ()` and arrays of one column. `answers` counts the rows
-    behind each value, for the columns where that is ever more than one. `ends` has the low and
-    high ends of the intervals in a table of means.
-    """
-
-    name: str
-    systems: tuple[str, ...]
-    topics: tuple[str, ...]
-    columns: Mapping[str, NDArray[np.float64]]
-    is_author: NDArray[np.bool_]
-    answers: Mapping[str, NDArray[np.intp]]
-    signature: str | None = None
-    ends: Mapping[str, tuple[NDArray[np.float64], NDArray[np.float64]]] = field(
-        default_factory=dict
-    )
-
-
-def read_score_tables(path: PathLike, judgments: bool = False) -> list[ScoreTable]:
-    return [score_table(rows, judgments) for rows in read_rows(path)]
-
-
-def score_table(rows: Rows, judgments: bool = False) -> ScoreTable:
+def gather(rows: Rows, judgments: bool = False) -> Scores:
     """Gather rows by system and topic. Different people's rows for one summary are averaged.
 
     In a table of `judgments`, rows may repeat a summary without saying who gave them.
@@ -56,7 +33,7 @@ def score_table(rows: Rows, judgments: bool = False) -> ScoreTable:
     if not rows.places:
         raise InputError(f"{rows.name} has no rows: give a table with scores")
     systems, cell = _numbered(cells.ids("system", rows.columns["system"], rows.place))
-    topics: tuple[str, ...] = ()
+    topics: list[str] = []
     if "topic" in rows.columns:
         topics, topic = _numbered(cells.ids("topic", rows.columns["topic"], rows.place))
         cell = cell * len(topics) + topic
@@ -80,29 +57,66 @@ def score_table(rows: Rows, judgments: bool = False) -> ScoreTable:
             columns[name] = total / np.where(count, count, np.nan)
             if count.max() > 1:
                 answers[name] = count
-    is_author = np.zeros(shape, bool)
+    has_summary, is_author = np.zeros(shape, bool), np.zeros(shape, bool)
+    has_summary.flat[cell] = True
     if "is_author" in rows.columns:
         is_author.flat[cell[cells.marks("is_author", rows.columns["is_author"], rows.place)]] = True
-    ends = _interval_ends(rows, np.argsort(cell)) if not topics and len(cell) == size else {}
-    return ScoreTable(rows.name, systems, topics, columns, is_author, answers, rows.signature, ends)
-
-
-def _interval_ends(
-    rows: Rows, order: NDArray[np.intp]
-) -> dict[str, tuple[NDArray[np.float64], NDArray[np.float64]]]:
+    kinds = {name: Measure(name) if judgments else _kind(name, rows) for name in columns}
     ends = {}
-    for measure in rows.columns:
-        if all(name in rows.columns for name in (f"{measure}-low", f"{measure}-high")):
-            low, high = rows.numbers(f"{measure}-low"), rows.numbers(f"{measure}-high")
-            if low is not None and high is not None:
-                ends[measure] = low[order, None], high[order, None]
-    return ends
+    if not topics and len(cell) == size:  # a table of means, with its intervals and counts
+        for name, kind in kinds.items():
+            if (both := _numbers(rows, f"{name}-low", f"{name}-high")) is not None:
+                ends[name] = both[np.argsort(cell)]
+            if not judgments and (counts := _numbers(rows, kind.counted_in)) is not None:
+                answers[name] = np.nan_to_num(counts[np.argsort(cell)]).astype(np.int64)
+    signature = line if isinstance(line := rows.about.get("signature"), str) else None
+    signed = parse_signature(signature)[0] if signature and "resamples:" in signature else {}
+    counted_here = [
+        counted(len(systems), "system"),
+        *[counted(len(topics), "topic")] * bool(topics),
+    ]
+    scores = Scores(
+        systems,
+        topics,
+        columns,
+        kinds,
+        has_summary,
+        is_author,
+        name=rows.name,
+        signature=signature,
+        description=str(rows.about.get("read") or ", ".join(counted_here)),
+        answers=answers,
+        ends=ends,
+    )
+    return scores.resampled(signed.get("resamples"), signed.get("seed"))
 
 
-def _numbered(names: list[str]) -> tuple[tuple[str, ...], NDArray[np.intp]]:
+def _own_measures(rows: Rows) -> Mapping[str, object]:
+    """What a table keeps about the measures that are a user's own."""
+    return found if isinstance(found := rows.about.get("measures"), Mapping) else {}
+
+
+def _kind(name: str, rows: Rows) -> Measure:
+    if not isinstance(kept := _own_measures(rows).get(name), Mapping):
+        return known_measure(name) or Measure(name)
+    direction = kept.get("higher_is_better", True)
+    return Measure(name, None if direction is None else bool(direction), str(kept.get("about", "")))
+
+
+def _numbers(rows: Rows, *columns: str) -> NDArray[np.float64] | None:
+    """Some columns side by side, if the table has them all."""
+    found = [
+        values
+        for name in columns
+        if name in rows.columns and (values := rows.numbers(name)) is not None
+    ]
+    return np.stack(found, axis=1) if len(found) == len(columns) else None
+
+
+def _numbered(names: list[str]) -> tuple[list[str], NDArray[np.intp]]:
     distinct = natural_order(set(names))
     number = {name: at for at, name in enumerate(distinct)}
-    return tuple(distinct), np.fromiter(map(number.__getitem__, names), np.intp, len(names))
+    return distinct, np.fromiter(map(number.__getitem__, names), np.intp, len(names))
 
 
 def _labels(rows: Rows, pattern: re.Pattern[str]) -> list[str] | None:
@@ -111,14 +125,14 @@ def _labels(rows: Rows, pattern: re.Pattern[str]) -> list[str] | None:
     return cells.labels(found[0]) if found else None
 
 
-def _questions(rows: Rows, cell: NDArray[np.intp]) -> tuple[tuple[str, ...], NDArray[np.intp]]:
+def _questions(rows: Rows, cell: NDArray[np.intp]) -> tuple[list[str], NDArray[np.intp]]:
     """The questions that were asked about each summary, and each row's."""
     if (asked := _labels(rows, _QUESTION)) is not None:
         questions, question = _numbered(asked)
         # A column with one question for each summary holds the topic's query instead.
         if len(np.unique(cell * len(questions) + question)) > len(np.unique(cell)):
             return questions, question
-    return ("",), np.zeros_like(cell)
+    return [""], np.zeros_like(cell)
 
 
 def _judgment_name(column: str, question: str, alone: bool) -> str:
@@ -161,9 +175,14 @@ def _is_bookkeeping(name: str, columns: Mapping[str, object]) -> bool:
 
 def _numeric_columns(rows: Rows) -> dict[str, NDArray[np.float64]]:
     read = {
-        name: rows.numbers(name) for name in rows.columns if not _is_bookkeeping(name, rows.columns)
+        name: rows.numbers(name)
+        for name in rows.columns
+        if name in _own_measures(rows) or not _is_bookkeeping(name, rows.columns)
     }
-    if "judge" in rows.columns and cells.labels(rows.columns["judge"])[0][:1].isdigit():
+    if (
+        "judge" in rows.columns.keys() - read
+        and cells.labels(rows.columns["judge"])[0][:1].isdigit()
+    ):
         notify(f"{rows.name}: the column judge is taken for who judged; rename it if it is a score")
     numeric = {name: values for name, values in read.items() if values is not None}
     if all(np.isnan(values).all() for values in numeric.values()):

@@ -13,6 +13,7 @@ class Standing:
     """The systems on one measure. Human writers have no rank, nor has a system without scores."""
 
     measure: str
+    higher_is_better: bool | None  # a measure that only describes ranks nobody
     mean: Floats
     low: Floats
     high: Floats
@@ -22,7 +23,8 @@ class Standing:
     @cached_property
     def order(self) -> list[int]:
         """Best first, with the human writers after the systems."""
-        merit = np.nan_to_num(self.mean.round(12), nan=-np.inf)
+        sign = {True: 1, False: -1, None: 0}[self.higher_is_better]
+        merit = np.nan_to_num(sign * self.mean.round(12), nan=-np.inf)
         order: list[int] = np.lexsort((-merit, self.is_author)).tolist()
         return order
 
@@ -33,6 +35,8 @@ class Standing:
     @cached_property
     def ranks(self) -> dict[int, int]:
         """Equal means share a rank."""
+        if self.higher_is_better is None:
+            return {}
         means = self.mean.round(12).tolist()
         first: dict[float, int] = {}
         ranked = enumerate([at for at in self.scored if not self.is_author[at]], 1)

@@ -1,31 +1,19 @@
-"""Scoring one peer at a time: `evalkit.score_one`, and a `Scorer` that prepares its models once."""
+"""Scoring one peer at a time: `evalkit.score_one`, and a `Scorer` that prepares its topic once."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Unpack
 
+from evalkit.campaign import Input, TopicView
 from evalkit.errors import InputError
-from evalkit.metrics import notices
 from evalkit.readers.memory import check_text, topic_models
-from evalkit.rouge import single
-from evalkit.rouge.metrics import Metric
-from evalkit.rouge.pooling import combine
-from evalkit.scoring.metrics import rouge_metrics
 from evalkit.scoring.settings import Options, Settings
-from evalkit.scoring.signature import resolve, signature_of
-from evalkit.text.analysis import Analysis, sentence_terms
+from evalkit.scoring.signature import pyramids_kind, resolve, signature_of
 lazy from evalkit.readers.campaigns import read_candidates
-lazy from evalkit.scoring.batch import (
-    TopicModels,
-    TopicPyramid,
-    load_pyramids,
-    pyramids_kind,
-    score_campaign,
-)
+lazy from evalkit.readers.pyramids import load_pyramids
+lazy from evalkit.scoring.batch import TopicModels, TopicPyramid, score_campaign
 lazy from evalkit.scoring.scores import Scores
-
-_MOST_MODELS = 32  # with more, the batch engine is faster even for one peer
 
 
 @dataclass(frozen=True)
@@ -33,112 +21,92 @@ class _Plan:
     """Settings, with all that follows from them worked out once."""
 
     settings: Settings
-    analysis: Analysis
-    metrics: list[Metric]
-    measures: tuple[str, ...]
-    is_quick: bool
+    prepare: Any  # the fast path, where one object scores all the metrics and has one
+    measures: list[str]
 
 
-@lru_cache(maxsize=64)
-def _plan(options: tuple[tuple[str, Any], ...], pyramids: str | None, has_models: bool) -> _Plan:
-    settings = resolve(dict(options), pyramids, has_models)
-    metrics, analysis = rouge_metrics(settings.metrics), settings.analysis
-    by_sentence = any(metric.needs_sentences for metric in metrics)
-    is_quick = (
-        not settings.pyramids
-        and all(map(single.supports, metrics))
-        and not (by_sentence and analysis.cuts_sentences_alone)
-    )
-    analysis = analysis if by_sentence else replace(analysis, sentences="lines")
-    return _Plan(settings, analysis, metrics, settings.measures, is_quick)
+def _plan(
+    options: tuple[tuple[str, Any], ...], has_models: bool, has_sources: bool, pyramids: str | None
+) -> _Plan:
+    has: dict[Input, object] = {"models": has_models, "sources": has_sources, "pyramids": pyramids}
+    settings = resolve(dict(options), [name for name in has if has[name]], pyramids)
+    metric, *others = settings.objects
+    prepare = None if others else getattr(metric, "prepare", None)
+    return _Plan(settings, prepare, [measure.name for measure in metric.measures])
+
+
+_remembered_plan = lru_cache(maxsize=64)(_plan)
 
 
 class Scorer:
-    """Scores any number of peers against one topic's models, which it prepares once.
+    """Scores any number of peers on one topic, whose texts it prepares once.
 
-    For rewards and reranking. `models` is one text, several, or `{author: text}`. `pyramids` is
-    `"auto"`, a `Pyramid`, the path of one or a list of SCUs. The other keywords are those of
-    `evalkit.score`.
+    It serves rewards and reranking. The other keywords are those of `evalkit.score`.
+
+    Args:
+        models: One text, several, or `{author: text}`.
+        sources: One text, several, or `{name: text}`.
+        pyramids: `"auto"`, a `Pyramid`, the path of one, or a list of SCUs.
     """
 
     def __init__(
         self,
         *,
         models: TopicModels | None = None,
+        sources: TopicModels | None = None,
         pyramids: TopicPyramid | None = None,
         **options: Unpack[Options],
     ) -> None:
-        if not isinstance(metrics := options.get("metrics"), str | None):
+        if isinstance(metrics := options.get("metrics"), Iterable) and not isinstance(metrics, str):
             options["metrics"] = tuple(metrics)
-        kind, self._pyramids = None, None
-        if pyramids is not None:
-            kind, self._pyramids = pyramids_kind(pyramids), load_pyramids(pyramids)
-            if self._pyramids is not None and len(self._pyramids) != 1:
-                raise InputError("`pyramids` holds several pyramids: give this topic's alone")
-        self._plan = plan = _plan(tuple(options.items()), kind, models is not None)
-        if isinstance(models, str):
-            self._texts = [models]
-        else:
-            self._texts = (
-                [] if models is None else [text for _, text in topic_models(models, "models")]
-            )
-        self._models: list[single.ModelMasks] = []
-        few = plan.is_quick and len(self._texts) <= _MOST_MODELS
-        if few and max(map(len, self._texts)) <= single.MOST_CHARACTERS:
-            for at, text in enumerate(self._texts, 1):
-                if (terms := self._terms(text, f"model {at}")) is not None:
-                    self._models.append(single.ModelMasks(terms))
-            if not self._models:
-                raise InputError(notices.no_usable_model("the topic"))
-            if len(self._models) < len(self._texts):
-                wordless = [
-                    at for at, text in enumerate(self._texts, 1) if notices.is_wordless(text)
-                ]
-                notices.notify_doubts((notices.WORDLESS_MODEL, f"model {at}") for at in wordless)
+        kind = pyramids_kind(pyramids)
+        self._pyramids = load_pyramids(pyramids) if kind == "given" else None
+        if self._pyramids is not None and len(self._pyramids) != 1:
+            raise InputError("`pyramids` holds several pyramids: give this topic's alone")
+        asked = tuple(options.items()), models is not None, sources is not None, kind
+        try:
+            self._plan = plan = _remembered_plan(*asked)
+        except TypeError:  # a user's own metric or checker need not be hashable
+            self._plan = plan = _plan(*asked)
+        self._models, self._sources = _texts(models, "models"), _texts(sources, "sources")
+        self._quick = plan.prepare and plan.prepare(
+            TopicView("1", (), (), (), self._models, (), self._sources)
+        )
 
     @property
     def signature(self) -> str:
+        """Every setting that can change a score."""
         return signature_of(self._plan.settings)
 
     def score(self, peer: str) -> dict[str, float]:
         """Each measure's value for one peer."""
-        plan, settings = self._plan, self._plan.settings
-        if len(check_text(peer, "peer")) > single.MOST_CHARACTERS or not self._models:
-            values = self.score_many([peer]).values.ravel().tolist()
-        else:
-            if (terms := self._terms(peer, "the peer")) is None:
-                notices.notify_doubts([(notices.EMPTY_PEER, "the peer")])
-            by_model = [model.count(terms or [], plan.metrics) for model in self._models]
-            values = []
-            for metric, *counts in zip(plan.metrics, *by_model, strict=True):
-                values += combine(counts, settings.multi_model, metric.weight, settings.jackknife)
-        return dict(zip(plan.measures, values, strict=True))
+        check_text(peer, "peer")
+        if self._quick and (values := self._quick(peer)) is not None:
+            return dict(zip(self._plan.measures, values, strict=True))
+        return {name: values.item() for name, values in self.score_many([peer]).columns.items()}
 
     def score_many(self, peers: Iterable[str]) -> Scores:
         """Score candidates in one batch, as the systems `1`, `2`, ... of one topic."""
         topic = next(iter(self._pyramids or ["1"]))
-        campaign = read_candidates(topic, peers, self._texts)
-        return score_campaign(campaign, self._plan.settings, self._pyramids)
+        campaign = read_candidates(topic, peers, self._models, self._sources)
+        return score_campaign(replace(campaign, pyramids=self._pyramids), self._plan.settings)
 
-    def _terms(self, text: str, name: str) -> list[list[str]] | None:
-        """A text's sentences of terms, or None if it has no words."""
-        analysis = self._plan.analysis
-        if analysis.tokenizer != "unicode" and ("<" in text or not text.isascii()):
-            notices.notify_doubts((doubt, name) for doubt, _ in notices.misread([text], analysis))
-        terms = sentence_terms(text, analysis)
-        return terms if terms or not notices.is_wordless(text) else None
+
+def _texts(given: TopicModels | None, kind: str) -> list[str]:
+    return [] if given is None else [text for _, text in topic_models(given, kind)]
 
 
 def score_one(
     *,
     peer: str,
     models: TopicModels | None = None,
+    sources: TopicModels | None = None,
     pyramids: TopicPyramid | None = None,
     **options: Unpack[Options],
 ) -> dict[str, float]:
-    """Score one peer against its models (also called references): `{measure: value}`.
+    """Score one peer against its models (also called references) and sources.
 
-    `models` is one text, several, or `{author: text}`. The other keywords are those of
-    `evalkit.score`, which is several times faster for each pair when there are many.
+    The result is `{measure: value}`, and the keywords are those of `Scorer`. When there are many
+    peers, `evalkit.score` is several times faster for each.
     """
-    return Scorer(models=models, pyramids=pyramids, **options).score(peer)
+    return Scorer(models=models, sources=sources, pyramids=pyramids, **options).score(peer)

@@ -1,18 +1,22 @@
-"""The result of a run."""
+"""Scores by system and topic: the result of a run, or a table of scores or judgments as read."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 lazy import pandas as pd
 
-from evalkit.arrays import Bools, Floats
-from evalkit.scoring.settings import Settings
-from evalkit.stats.means import mean_intervals
-lazy from evalkit.report.notebook import scores_html
+from evalkit.arrays import Bools, Floats, Ints
+from evalkit.errors import counted
+from evalkit.metrics.protocol import Measure
+from evalkit.scoring.ranks import Standing
+from evalkit.scoring.settings import known_measure
+from evalkit.stats.means import check_resampling, mean_intervals
+lazy from evalkit.markup import render
 
 _ROWS_AT_ONCE = 1 << 12
+_MOST_IN_A_NOTEBOOK = 60  # rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -20,41 +24,136 @@ class Scores:
     """Every measure for every summary. `scores["rouge-2-r"]` is an array of systems by topics.
 
     It holds NaN where a system has no summary, and for pyramid scores where a topic has no pyramid.
+    A table of means that was read from a file has no topics, and arrays of one column.
+
+    Attributes:
+        systems: Their names, in natural order.
+        topics: Their names, in natural order.
+        has_summary: A boolean array of systems by topics.
+        is_author: The same, for the peers that are one of their topic's models.
+        signature: Every setting that can change a score, where that is known.
+        description: What was read, such as `45 systems, 50 topics, 4 models each`.
     """
 
     systems: list[str]
     topics: list[str]
-    values: Floats  # measures by systems by topics
-    has_summary: Bools  # systems by topics
-    is_author: Bools  # systems by topics: the peer is one of the topic's models
-    settings: Settings
-    signature: str
-    description: str  # what was read, such as `45 systems, 50 topics, 4 models each`
+    columns: Mapping[str, Floats]
+    kinds: Mapping[str, Measure]
+    has_summary: Bools
+    is_author: Bools
+    _: KW_ONLY
+    name: str = "the table of scores"  # in messages
+    signature: str | None = None
+    description: str = ""
+    resamples: int = 1000
+    seed: int = 0
     jobs: int = 1  # for the intervals
+    # The rows behind each value: different people's answers, or in a table of means its topics.
+    answers: Mapping[str, Ints] = field(default_factory=dict)
+    ends: Mapping[str, Floats] = field(default_factory=dict)  # a table of means has its own
 
     @property
     def measures(self) -> list[str]:
-        return list(self.settings.measures)
+        """The names of the columns."""
+        return list(self.columns)
 
     @property
-    def authors(self) -> list[bool]:
+    def values(self) -> Floats:
+        """One array of measures by systems by topics."""
+        return np.stack(list(self.columns.values()))
+
+    @property
+    def authors(self) -> Bools:
         """For each system, whether it is a human who wrote some of the models."""
-        return [bool(row.any()) for row in self.is_author]
+        return np.asarray(self.is_author.any(axis=1))
 
     def __getitem__(self, measure: str) -> Floats:
-        if measure not in self.measures:
-            raise KeyError(f"no measure {measure!r}: these scores have {', '.join(self.measures)}")
-        by_system: Floats = self.values[self.measures.index(measure)]
-        return by_system
+        if measure not in self.columns:
+            raise KeyError(f"no measure {measure!r}: these scores have {', '.join(self.columns)}")
+        return self.columns[measure]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.measures)
+        return iter(self.columns)
 
     def __repr__(self) -> str:
-        return f"<Scores: {self.description}; {', '.join(self.settings.metrics)}>"
+        metrics = dict.fromkeys(self.kinds[name].metric or name for name in self)
+        return f"<Scores: {self.description}; {', '.join(metrics)}>"
 
     def _repr_html_(self) -> str:
-        return scores_html(self)
+        leader = self.standing(self.leader)
+        shown = leader.order[:_MOST_IN_A_NOTEBOOK]
+        return render("evalkit.scoring", "scores.html", scores=self, leader=leader, shown=shown)
+
+    def only(self, measures: Iterable[str]) -> Scores:
+        return replace(self, columns={name: self.columns[name] for name in measures})
+
+    def only_systems(self, kept: Collection[str]) -> Scores:
+        if (rows := np.array([system in kept for system in self.systems])).all():
+            return self
+        return replace(
+            self,
+            systems=[system for system in self.systems if system in kept],
+            columns={name: values[rows] for name, values in self.columns.items()},
+            has_summary=self.has_summary[rows],
+            is_author=self.is_author[rows],
+            answers={name: counts[rows] for name, counts in self.answers.items()},
+            ends={name: ends[rows] for name, ends in self.ends.items()},
+        )
+
+    def resampled(self, resamples: int | None, seed: int | None) -> Scores:
+        """What is not asked for stays, so that intervals are those of the run."""
+        resamples = self.resamples if resamples is None else resamples
+        check_resampling(resamples, seed := self.seed if seed is None else seed)
+        return replace(self, resamples=resamples, seed=seed)
+
+    @property
+    def groups(self) -> dict[str, list[Measure]]:
+        """The measures that are shown together, by their title."""
+        groups: dict[str, list[Measure]] = {}
+        for name in self:
+            groups.setdefault(self.kinds[name].group or name, []).append(self.kinds[name])
+        return groups
+
+    @property
+    def leader(self) -> str:
+        """The measure to rank by: the first F, or else the first that can be ranked."""
+
+        def handicap(name: str) -> tuple[bool, bool, bool]:
+            describes = self.kinds[name].higher_is_better is None
+            return bool(np.isnan(self[name]).all()), describes, not name.endswith("-f")
+
+        return min(self, key=handicap)
+
+    @cached_property
+    def intervals(self) -> dict[str, Floats]:
+        """For each measure, systems by (mean, low, high)."""
+        rows = np.concatenate(list(self.columns.values()))
+        found = mean_intervals(rows, self.resamples * bool(self.topics), self.seed, self.jobs)
+        by_measure = dict(zip(self, found.reshape(-1, len(self.systems), 3), strict=True))
+        for name in by_measure.keys() & self.ends.keys():
+            by_measure[name][:, 1:] = self.ends[name]
+        return by_measure
+
+    @property
+    def how_averaged(self) -> str:
+        if not self.topics:
+            return "Means and 95% intervals are the table's own." if self.ends else ""
+        if len(self.topics) == 1 or not self.resamples:
+            return "Means over topics."
+        return f"Means over topics, with 95% intervals from {counted(self.resamples, 'resample')}."
+
+    def topic_counts(self, measure: str) -> Ints:
+        """How many topics are behind each system's mean."""
+        if not self.topics and measure in self.answers:
+            return self.answers[measure][:, 0]
+        return np.asarray((~np.isnan(self[measure])).sum(axis=1))
+
+    def standing(self, measure: str) -> Standing:
+        mean, low, high = self.intervals[measure].T
+        if len(self.topics) == 1:  # which has nothing to resample
+            low = high = np.full_like(mean, np.nan)
+        direction, topics = self.kinds[measure].higher_is_better, self.topic_counts(measure)
+        return Standing(measure, direction, mean, low, high, topics, self.authors)
 
     def means(self) -> pd.DataFrame:
         """A row for each system: its mean of each measure, with the ends of the 95% interval."""
@@ -63,39 +162,44 @@ class Scores:
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each summary."""
+        if not self.topics:
+            return self.means()
         system, topic = np.nonzero(self.has_summary)
         columns = {
             "system": np.array(self.systems, object)[system],
             "topic": np.array(self.topics, object)[topic],
-            **dict(zip(self.measures, self.values[:, system, topic], strict=True)),
+            **{name: values[system, topic] for name, values in self.columns.items()},
             "is_author": self.is_author[system, topic],
         }
-        return pd.DataFrame(columns)
+        frame = pd.DataFrame(columns)
+        frame.attrs = dict(self.about.items())
+        return frame
 
-    @cached_property
-    def intervals(self) -> Floats:
-        """Measures by systems by (mean, low, high)."""
-        rows = self.values.reshape(-1, len(self.topics))
-        found = mean_intervals(rows, self.settings.resamples, self.settings.seed, self.jobs)
-        return found.reshape(len(self.values), len(self.systems), 3)
-
-    def topic_counts(self, measure: str) -> list[int]:
-        """How many topics are behind each system's mean."""
-        counts: list[int] = (~np.isnan(self[measure])).sum(axis=1).tolist()
-        return counts
+    @property
+    def about(self) -> dict[str, object]:
+        """What a file or a DataFrame keeps beside the rows. The name of ours tells a direction."""
+        about: dict[str, object] = {"signature": self.signature, "read": self.description}
+        own = [self.kinds[name] for name in self if not _is_ours(self.kinds[name])]
+        if own:
+            about["measures"] = {
+                kind.name: {"higher_is_better": kind.higher_is_better, "about": kind.about}
+                for kind in own
+            }
+        return about
 
     def mean_rows(self) -> tuple[list[str], list[list[object]]]:
         """The columns and rows of `means`, as plain values."""
-        by_pyramid = self.settings.pyramid_metrics
-        by_models = [measure for measure in self.measures if measure not in by_pyramid]
-        topics = self.topic_counts(by_models[0]) if by_models else self.has_summary.sum(1).tolist()
-        columns: dict[str, list[object]] = {"system": [*self.systems], "topics": [*topics]}
-        for measure, found in zip(self.measures, self.intervals, strict=True):
-            names = (measure, f"{measure}-low", f"{measure}-high")
-            columns.update(zip(names, found.T.tolist(), strict=True))
-        if by_pyramid:
-            columns["pyramid-topics"] = [*self.topic_counts(by_pyramid[-1])]
-        columns["is_author"] = [*self.authors]
+        counts = {
+            self.kinds[name].counted_in: self.topic_counts(name) for name in self.measures[::-1]
+        }
+        topics = counts.pop("topics", self.has_summary.sum(axis=1))
+        columns: dict[str, list[object]] = {"system": [*self.systems], "topics": topics.tolist()}
+        for name, found in self.intervals.items():
+            columns.update(
+                zip((name, f"{name}-low", f"{name}-high"), found.T.tolist(), strict=True)
+            )
+        columns |= {name: count.tolist() for name, count in counts.items()}
+        columns["is_author"] = self.authors.tolist()
         return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]
 
     def summary_rows(self) -> tuple[list[str], Iterator[list[object]]]:
@@ -105,8 +209,13 @@ class Scores:
             for at, system in enumerate(self.systems):
                 present = np.flatnonzero(self.has_summary[at])
                 for part in np.split(present, range(_ROWS_AT_ONCE, len(present), _ROWS_AT_ONCE)):
-                    cells = self.values[:, at, part].T.tolist(), self.is_author[at, part].tolist()
-                    for topic, values, is_author in zip(part.tolist(), *cells, strict=True):
-                        yield [system, self.topics[topic], *values, is_author]
+                    arrays = *self.columns.values(), self.is_author
+                    cells = (values[at, part].tolist() for values in arrays)
+                    for topic, *values in zip(part.tolist(), *cells, strict=True):
+                        yield [system, self.topics[topic], *values]
 
         return ["system", "topic", *self.measures, "is_author"], rows()
+
+
+def _is_ours(measure: Measure) -> bool:
+    return (known := known_measure(measure.name)) is not None and known.group == measure.group

@@ -33,7 +33,7 @@ def divide(top: Floats, bottom: Floats | Ints) -> Floats:
 
 def mean(values: Floats, axis: int | None) -> Floats:
     """The mean of the values that are there, or NaN."""
-    return divide(np.asarray(np.nansum(values, axis)), np.sum(~np.isnan(values), axis))
+    return divide(np.asarray(np.nansum(values, axis)), np.asarray(np.sum(~np.isnan(values), axis)))
 
 
 def shared(*tables: Floats) -> list[Floats]:

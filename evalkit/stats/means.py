@@ -8,10 +8,17 @@ import numpy as np
 lazy from threadpoolctl import ThreadpoolController
 
 from evalkit.arrays import Floats, Ints
+from evalkit.errors import check_whole
 from evalkit.parallel import spread
 
+MOST_RESAMPLES = 1_000_000
 _TOPICS_AT_ONCE = 1 << 12
 _DRAWS_AT_ONCE = 1 << 17
+
+
+def check_resampling(resamples: object, seed: object) -> None:
+    check_whole("resamples", resamples, 0, MOST_RESAMPLES)
+    check_whole("seed", seed, 0, 2**64)
 
 
 def mean_intervals(values: Floats, resamples: int, seed: int, jobs: int = 1) -> Floats:
@@ -60,7 +67,7 @@ def _resampled_means(scores: Floats, resamples: int, seed: int, jobs: int) -> Fl
         spread(_on_one_thread, tasks, jobs) if len(sizes) > 1 else starmap(_resampled_sums, tasks)
     )
     total: Floats = sum(sums, np.zeros((resamples, len(scores))))
-    return np.divide(total, topics, out=total)
+    return total / topics
 
 
 @cache

@@ -8,17 +8,12 @@ lazy from pandas import DataFrame
 from evalkit.arrays import Ints
 from evalkit.errors import InputError, counted, some
 from evalkit.names import Names
+from evalkit.scoring.stored import Stored, read_scores
 from evalkit.stats.differences import paired_differences
+from evalkit.stats.means import check_resampling
 from evalkit.stats.significance import holm
-from evalkit.study.results import Results, check_resampling, gathered
-from evalkit.study.tables import (
-    Source,
-    authors_note,
-    choose_one,
-    kept_systems,
-    load_scores,
-    only_systems,
-)
+from evalkit.study.choices import authors_note, choose_one, kept_systems
+from evalkit.study.results import Results, gathered
 
 MOST_PAIRS = 500_000
 
@@ -39,7 +34,7 @@ class Comparison:
 
 
 def compare(
-    scores: Source,
+    scores: Stored,
     measure: str | None = None,
     *,
     baseline: str | None = None,
@@ -67,7 +62,7 @@ def compare(
 
 
 def comparisons(
-    scores: Source,
+    scores: Stored,
     measure: str | None = None,
     *,
     baseline: str | None = None,
@@ -79,7 +74,7 @@ def comparisons(
 ) -> Results[Comparison]:
     """The rows behind `compare`, without pandas."""
     check_resampling(resamples, seed)
-    table = load_scores(scores)
+    table = read_scores(scores)
     if not table.topics:
         raise InputError(
             f"{table.name} has no topic column, and systems are compared topic by topic: "
@@ -90,7 +85,7 @@ def comparisons(
     if baseline is not None:
         baseline = str(baseline)
         kept |= kept_systems(table.systems, [baseline], None)
-    table = only_systems(table, kept)
+    table = table.only_systems(kept)
     caveats = [authors_note(table, table.is_author, authors)] if table.is_author.any() else []
     left_out = table.is_author & (not authors)
     values = np.where(left_out, np.nan, table.columns[measure])

@@ -8,6 +8,7 @@ lazy from pandas import DataFrame
 
 from evalkit.names import Names
 from evalkit.progress import progress_bar
+from evalkit.scoring.stored import Stored
 from evalkit.stats.arrays import Floats
 from evalkit.stats.bootstrap import correlation_interval
 from evalkit.stats.levels import METHODS, Coefficient, correlation
@@ -15,7 +16,6 @@ from evalkit.stats.significance import correlation_p
 from evalkit.study.pairing import Study, line_up
 from evalkit.study.plan import UNITS, Plan, points, sample_size, why_undefined
 from evalkit.study.results import Results, about_pairs
-from evalkit.study.tables import Source
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Correlation:
 
 
 def correlate(
-    scores: Source,
-    human: Source | Sequence[Source],
+    scores: Stored,
+    human: Stored | Sequence[Stored],
     *,
     levels: Names | None = None,
     methods: Names = METHODS,

@@ -10,14 +10,15 @@ lazy from pandas import DataFrame
 from evalkit.errors import InputError, check_choice, counted
 from evalkit.names import Names, listed
 from evalkit.progress import progress_bar
+from evalkit.scoring.stored import Stored
 from evalkit.stats.arrays import shared
 from evalkit.stats.levels import METHODS, Coefficient, correlation
 from evalkit.stats.permutation import SWAPS, swap_p, swapped_axes
 from evalkit.stats.significance import williams_p
+from evalkit.study.choices import choose_one
 from evalkit.study.pairing import Study, line_up
 from evalkit.study.plan import Plan, points, sample_size, usable_topics, why_undefined
 from evalkit.study.results import Results, about_pairs, gathered
-from evalkit.study.tables import Source, choose_one
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ class Contest:
 
 
 def compare_metrics(
-    scores: Source,
-    human: Source | Sequence[Source],
+    scores: Stored,
+    human: Stored | Sequence[Stored],
     *,
     versus: str | None = None,
     swap: str = "both",

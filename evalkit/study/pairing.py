@@ -10,17 +10,10 @@ import numpy as np
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.names import Names
 from evalkit.readers.listing import numbered_topics
-from evalkit.scoring.gathering import ScoreTable
+from evalkit.scoring.scores import Scores
+from evalkit.scoring.stored import Stored, read_judgments, read_scores
 from evalkit.stats.arrays import Floats, divide, mean, shared, tie_noise
-from evalkit.study.tables import (
-    Source,
-    authors_note,
-    choose,
-    kept_systems,
-    load_judgments,
-    load_scores,
-    only_systems,
-)
+from evalkit.study.choices import authors_note, choose, kept_systems
 
 
 @dataclass(frozen=True)
@@ -30,8 +23,8 @@ class Study:
     The judgments in `by_system`, or all if there are no `topics`, have one value for each system.
     """
 
-    systems: tuple[str, ...]
-    topics: tuple[str, ...]
+    systems: Sequence[str]
+    topics: Sequence[str]
     metrics: Mapping[str, Floats]
     judgments: Mapping[str, Floats]
     by_system: frozenset[str]
@@ -49,8 +42,8 @@ class Study:
 
 
 def line_up(
-    scores: Source,
-    human: Source | Sequence[Source],
+    scores: Stored,
+    human: Stored | Sequence[Stored],
     *,
     metrics: Names | None = None,
     judgments: Names | None = None,
@@ -59,7 +52,7 @@ def line_up(
     authors: bool = False,
 ) -> Study:
     """Read both sides, match their ids, and keep the chosen columns and systems."""
-    table, judged = load_scores(scores), load_judgments(human)
+    table, judged = read_scores(scores), read_judgments(human)
     metrics = choose("metric", metrics, table.columns)
     known = dict.fromkeys(name for t in judged for name in t.columns)
     if judgments is None and any(map(_has_gaps_in_manpan1, judged)):
@@ -69,7 +62,7 @@ def line_up(
     judged = [t for t in judged if not t.columns.keys().isdisjoint(judgments)]
     everyone = dict.fromkeys(system for t in (table, *judged) for system in t.systems)
     kept = kept_systems(everyone, systems, exclude)
-    table, *judged = (only_systems(t, kept) for t in (table, *judged))
+    table, *judged = (t.only_systems(kept) for t in (table, *judged))
     is_author = table.is_author.copy()
     for other in judged:
         _check_ids("system", table, other, table.systems, other.systems)
@@ -95,14 +88,14 @@ def line_up(
     )
 
 
-def _has_gaps_in_manpan1(table: ScoreTable) -> bool:
+def _has_gaps_in_manpan1(table: Scores) -> bool:
     """The few summaries that have it would give each system a mean over other topics."""
     if not {"manpan1", "manpan2"} <= table.columns.keys():
         return False
     return bool((np.isnan(table.columns["manpan1"]) & ~np.isnan(table.columns["manpan2"])).any())
 
 
-def _placed(values: Floats, source: ScoreTable, target: ScoreTable) -> Floats:
+def _placed(values: Floats, source: Scores, target: Scores) -> Floats:
     """The source's values at the target's systems and topics; system means if either has none."""
     if source.topics and target.topics:
         values = _reindexed(values.T, source.topics, target.topics).T
@@ -117,7 +110,7 @@ def _reindexed(values: Floats, have: Sequence[str], want: Sequence[str]) -> Floa
     return padded[[row.get(name, -1) for name in want]]
 
 
-def _merged(name: str, judged: Sequence[ScoreTable], target: ScoreTable) -> Floats:
+def _merged(name: str, judged: Sequence[Scores], target: Scores) -> Floats:
     """The mean of all the answers to one question, from all the tables that ask it."""
     tables = [table for table in judged if name in table.columns]
     names = some([table.name for table in tables])
@@ -147,7 +140,7 @@ def _loosely(name: str) -> str:
 
 
 def _check_ids(
-    what: str, table: ScoreTable, other: ScoreTable, ours: Sequence[str], theirs: Sequence[str]
+    what: str, table: Scores, other: Scores, ours: Sequence[str], theirs: Sequence[str]
 ) -> None:
     """Refuse ids that look meant to match and do not. Judging only a part is usual, and fine."""
     common = set(ours) & set(theirs)

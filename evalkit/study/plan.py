@@ -10,8 +10,8 @@ from evalkit.errors import InputError, check_choice, counted
 from evalkit.names import Names, listed
 from evalkit.stats.arrays import Floats, system_means, varies
 from evalkit.stats.levels import LEVELS, METHODS, Coefficient
+from evalkit.stats.means import check_resampling
 from evalkit.study.pairing import Study
-from evalkit.study.results import check_resampling
 
 CONSTANT_TOPICS = ("skip", "zero")
 UNITS = {

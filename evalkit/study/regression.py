@@ -10,12 +10,13 @@ lazy from pandas import DataFrame
 
 from evalkit.errors import InputError, counted
 from evalkit.names import Names
+from evalkit.scoring.stored import Stored
 from evalkit.stats.arrays import Floats, mean, system_means, varies
 from evalkit.stats.levels import Coefficient, correlation
 from evalkit.stats.line import Line, fit_line
+from evalkit.study.choices import choose_one
 from evalkit.study.pairing import Study, line_up
 from evalkit.study.results import Results, gathered
-from evalkit.study.tables import Source, choose_one
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,8 @@ class Regression:
 
 
 def regress(
-    scores: Source,
-    human: Source | Sequence[Source],
+    scores: Stored,
+    human: Stored | Sequence[Stored],
     *,
     metric: str | None = None,
     judgment: str | None = None,
@@ -113,7 +114,7 @@ def regression(study: Study, metric: str | None, judgment: str | None) -> Regres
     figures = np.stack([score, judged, *line.predict(score), reasons], 1, dtype=object).tolist()
     rows = [
         Prediction(study.systems[at], metric, judgment, *figures[at])
-        for at in np.flatnonzero(~np.isnan(x).all(1))
+        for at in np.flatnonzero(~np.isnan(x).all(1)).tolist()
     ]
     sign = "-" if line.slope < 0 else "+"
     fit = f"{line.n} systems" if math.isnan(r) else f"{line.n} systems, r = {r:.3f}"

@@ -3,16 +3,11 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from numbers import Integral
-from typing import Any, TypeVar
+from typing import Any
 
 lazy from pandas import DataFrame
 
-from evalkit.errors import InputError, notify, some
-
-Row = TypeVar("Row")
-
-MOST_RESAMPLES = 1_000_000
+from evalkit.errors import notify, some
 
 
 @dataclass(frozen=True)
@@ -74,10 +69,3 @@ def about_pairs(remarks: Mapping[tuple[str, str], Iterable[str]]) -> list[str]:
 def stars(p: float) -> str:
     """The significance mark: `**` below 0.01 and `*` below 0.05."""
     return "" if math.isnan(p) else "*" * ((p < 0.05) + (p < 0.01))
-
-
-def check_resampling(resamples: object, seed: object) -> None:
-    if not isinstance(resamples, Integral) or not 0 <= int(resamples) <= MOST_RESAMPLES:
-        raise InputError(f"resamples is {resamples!r}: give a number from 0 to {MOST_RESAMPLES:,}")
-    if not isinstance(seed, Integral) or int(seed) < 0:
-        raise InputError(f"seed is {seed!r}: give a whole number, 0 or more")

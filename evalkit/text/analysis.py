@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from evalkit.text.sentences import needs_splitting, sentence_per_line
+from evalkit.text.sentences import SPLITTER, needs_splitting, sentence_per_line
 from evalkit.text.stems import terms_of
 from evalkit.text.tokens import spaced
 
@@ -24,6 +24,10 @@ class Analysis:
     sentences: str = "auto"  # or `lines`, `split`
     max_words: int | None = None
     max_bytes: int | None = None
+
+    def signature(self) -> dict[str, str]:
+        """The versions of the rules that can change a term or a boundary."""
+        return {"splitter": SPLITTER}
 
     @property
     def cuts_sentences_alone(self) -> bool:

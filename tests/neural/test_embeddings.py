@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,14 @@ SCUS = ["The doctor bought a car", "Snow closed the mountain pass", "The council
 PEER = "A physician purchased an automobile."
 
 
-pytestmark = pytest.mark.usefixtures("embedder")
+@pytest.fixture(scope="module", autouse=True)
+def checkpoint():
+    try:
+        find_checkpoint(EMBEDDER)
+    except evalkit.InputError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
 
 
 def test_a_paraphrase_without_a_shared_word_is_matched():

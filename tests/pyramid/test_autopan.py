@@ -3,7 +3,7 @@ import random
 import pytest
 
 from evalkit import match_scus, read_annotations
-from evalkit.scoring.pyramid_metrics import language
+from evalkit.metrics.pyramid import language
 from pyramid import assignment
 from pyramid.assignment import Window, assign
 from pyramid.autopan import AutoPan

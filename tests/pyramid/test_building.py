@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 import evalkit
-from evalkit.scoring.pyramid_metrics import language
+from evalkit.metrics.pyramid import language
 from pyramid import building
 from pyramid.building import build
 from pyramid.clauses import clauses

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from evalkit import Notice, manual_scores, read_annotations, read_pyramids
-from evalkit.scoring.pyramid_metrics import language
+from evalkit.metrics.pyramid import language
 from pyramid.manual import manual_score, pyramid_for
 from pyramid.scus import SCU, Contributor, Model, Pyramid
 

@@ -7,7 +7,7 @@ import pytest
 import evalkit
 from benchmarks.quality import pyramid_data
 from benchmarks.quality.pyramid_fit import FEATURES, Examples, cross_validated
-from evalkit.scoring.pyramid_metrics import language, plain
+from evalkit.metrics.pyramid import language, plain
 from pyramid import overlap, softpan
 from pyramid.overlap import Bags, Index
 from pyramid.softpan import SoftPan, fitted

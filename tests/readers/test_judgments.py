@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evalkit import InputError, Notice
-from evalkit.scoring.gathering import read_score_tables
+from evalkit.readers.judgments import read_rows
+from evalkit.scoring.gathering import gather
 
 NIST = """Topic
 |   Assessor
@@ -19,6 +20,10 @@ D9901\tB\t01\t1\t4
 D9901\tA\t01\t2\t5
 D9901\tA\tC\t1\t1
 """
+
+
+def read_score_tables(path, judgments=False):
+    return [gather(rows, judgments) for rows in read_rows(path)]
 
 
 @pytest.fixture
@@ -43,7 +48,7 @@ def read(tmp_path):
 )
 def test_tables_as_people_save_them(read, text):
     table = read(text, "table.txt")
-    assert (table.systems, table.topics) == (("01", "1"), ("1e3", "NA"))
+    assert (table.systems, table.topics) == (["01", "1"], ["1e3", "NA"])
     np.testing.assert_equal(dict(table.columns), {"q": np.array([[np.nan, 0.5], [np.nan, 2]])})
 
 
@@ -70,7 +75,7 @@ def test_mistakes_are_named(read, text, message):
 
 def test_people_are_averaged_and_questions_are_not(read):
     table = read(NIST)
-    assert table.systems == ("1", "C")
+    assert table.systems == ["1", "C"]
     assert table.is_author.tolist() == [[False], [True]]
     expected = {"quality-1": np.array([[3.5], [1]]), "quality-2": np.array([[5], [np.nan]])}
     np.testing.assert_equal(dict(table.columns), expected)
@@ -84,7 +89,7 @@ def test_people_are_averaged_and_questions_are_not(read):
 def test_a_table_of_means_keeps_its_intervals(read):
     table = read("system,topics,q,q-low,q-high\nb,9,5,4,6\na,9,2,1,3\n")
     assert list(table.columns) == ["q"]
-    assert np.hstack(table.ends["q"]).tolist() == [[1, 3], [4, 6]]
+    assert table.ends["q"].tolist() == [[1, 3], [4, 6]]
 
 
 def test_labels(tmp_path):

@@ -89,6 +89,7 @@ def test_the_grid_has_the_correlations(report, scores, fixtures):
 @pytest.mark.parametrize("form", ["to_frame", "means"])
 def test_texts_that_do_not_give_the_scores_are_refused(report, scores, texts, tmp_path, form):
     table = getattr(scores, form)().filter(regex="system|^topic$|-r$").round(3)
+    table.attrs = {}  # as when it has been through a CSV file
     (tmp_path / "report.html").write_text("the old report")
     with pytest.raises(evalkit.InputError, match="do not give the scores"):
         report(table, **texts)

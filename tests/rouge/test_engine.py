@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from evalkit.arrays import sort_together
 from evalkit.rouge import lcs, ngrams, single, weighted
 from evalkit.rouge.engine import count_tokens
-from evalkit.rouge.metrics import parse_metric
 from evalkit.rouge.pairs import pair_up
+from evalkit.rouge.variants import parse_variant
 from evalkit.text.batch import from_terms
 from tests.rouge import reference
 
 NAMES = ["1", "2", "3", "4", "s0", "s2", "su4", "s*", "su*", "l", "l-flat", "w-1.2", "w-2"]
-METRICS = [parse_metric(f"rouge-{name}") for name in NAMES]
+METRICS = [parse_variant(f"rouge-{name}") for name in NAMES]
 
 texts = st.lists(st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=9), max_size=4)
 topics = st.tuples(st.lists(texts, min_size=1, max_size=3), st.lists(texts, min_size=1, max_size=3))
@@ -57,7 +57,7 @@ def test_sentences_at_the_edge_of_each_lane_width(length):
     rng = random.Random(length)
     models = [random_text(rng, [length], 4), random_text(rng, [3, length, 40], 12)]
     peers = [random_text(rng, [70], 4), random_text(rng, [5, 30, 2], 16)]
-    metrics = [parse_metric(name) for name in ("rouge-l", "rouge-l-flat", "rouge-w-1.2")]
+    metrics = [parse_variant(name) for name in ("rouge-l", "rouge-l-flat", "rouge-w-1.2")]
     check_batch([(models, peers)], metrics)
     expected = [reference.counts(peers[1], models[1], metric) for metric in metrics[:2]]
     assert single.ModelMasks(models[1]).count(peers[1], metrics[:2]) == expected

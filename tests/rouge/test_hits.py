@@ -11,12 +11,12 @@ from evalkit.rouge import hits as module
 from evalkit.rouge.engine import count
 from evalkit.rouge.hits import find_hits
 from evalkit.rouge.limits import TextError
-from evalkit.rouge.metrics import parse_metric
 from evalkit.rouge.pairs import pair_up
+from evalkit.rouge.variants import parse_variant
 from evalkit.text.analysis import Analysis, sentence_terms
 
 NAMES = ["1", "2", "3", "l", "l-flat", "s*", "su2", "w-1"]
-METRICS = [parse_metric(f"rouge-{name}") for name in NAMES]
+METRICS = [parse_variant(f"rouge-{name}") for name in NAMES]
 PIECES = ["oak", "Oaks", "elm", "the", "theory", "of", "É", "e\u0301", "山", "½", "😀", "ß"]
 GAPS = [" ", " ", " ", ". ", "\n", "<n>", " </t> <t> ", "。", "\r\n", "-", ""]
 
@@ -38,7 +38,7 @@ def pairs_of(models, peers):
 
 
 def marked(peer, model, name, **settings):
-    metric = parse_metric(name)
+    metric = parse_variant(name)
     words, (hits,) = find_hits([model, peer], pairs_of(1, 1), [metric], Analysis(**settings))
     return hits.in_peer.tolist(), hits.in_model.tolist(), words
 
@@ -93,7 +93,7 @@ def test_the_peers_marks_of_a_subsequence_keep_its_order(name):
 
 
 def test_the_runs_of_marks_give_the_weighted_hits():
-    batch, metric = ["oak elm fir ash", "oak elm yew ash"], parse_metric("rouge-w-2")
+    batch, metric = ["oak elm fir ash", "oak elm yew ash"], parse_variant("rouge-w-2")
     ((weighted, _, _),), _ = count(batch, pairs_of(1, 1), [metric], Analysis())
     assert marked(batch[1], batch[0], metric.name)[1] == [[0, 0], [1, 1], [3, 3]]
     assert weighted.tolist() == [2**2 + 1**2]

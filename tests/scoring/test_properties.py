@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evalkit
-from evalkit.rouge.metrics import parse_metric
+from evalkit.rouge.variants import parse_variant
 from evalkit.scoring import chunks
 from tests.rouge import reference
 
@@ -47,7 +47,7 @@ def test_both_calls_equal_the_plain_version(campaign, options):
     names = [*METRICS, "rouge-w-1.2"]
     scores = evalkit.score(peers=peers, models=models, metrics=names, **options)
     for at, (peer, theirs) in enumerate(campaign):
-        expected = [plain_score(peer, theirs, parse_metric(name), **options) for name in names]
+        expected = [plain_score(peer, theirs, parse_variant(name), **options) for name in names]
         assert scores.values[:, 0, at] == pytest.approx(np.ravel(expected), abs=1e-12)
         alone = evalkit.score_one(peer=peer, models=theirs, metrics=METRICS, **options)
         assert list(alone.values()) == scores.values[:-3, 0, at].tolist()

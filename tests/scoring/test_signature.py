@@ -19,13 +19,14 @@ OPTIONS |= {"stopwords": "drop", "max_words": 3, "sentences": "split", "jackknif
 def test_a_signature_repeats_the_run():
     first = evalkit.score(**TEXTS, **OPTIONS)
     again = evalkit.score(**TEXTS, signature="Signature: " + first.signature.replace("|", "|\n"))
-    assert (again.settings, again.mean_rows()) == (first.settings, first.mean_rows())
+    assert (again.signature, again.mean_rows()) == (first.signature, first.mean_rows())
 
 
 def test_every_setting_is_in_the_signature():
     signature = evalkit.score(**TEXTS, pyramids="auto").signature
     keys = {part.split(":")[0].replace("-", "_") for part in signature.split("|")}
-    assert keys >= {field.name for field in fields(Settings)} | {"splitter", "evalkit"}
+    assert keys >= {field.name for field in fields(Settings)} - {"own", "checker", "device"}
+    assert keys >= {"splitter", "evalkit"}
     assert evalkit.score(**TEXTS, signature=signature).signature == signature
 
 
@@ -58,4 +59,4 @@ def test_a_damaged_signature_gives_scores_or_a_clear_error(start, length, patch)
         scores = evalkit.score(
             **TEXTS, signature=signature[:start] + patch + signature[start + length :]
         )
-        assert scores.values.max() <= 1
+        assert max(scores[measure].max() for measure in scores) <= 1

@@ -12,9 +12,9 @@ from evalkit.compat.rouge155.instances import Run
 from evalkit.errors import InputError
 from evalkit.rouge.engine import count
 from evalkit.rouge.limits import TextError
-from evalkit.rouge.metrics import Metric
 from evalkit.rouge.pairs import pair_up
 from evalkit.rouge.pooling import Counts, best, pooled, recall_merit
+from evalkit.rouge.variants import Variant
 
 _CHUNK = 1 << 20  # characters
 
@@ -78,10 +78,10 @@ def _count_chunk(chunk: list[_Meeting], run: Run, flags: Flags) -> tuple[Ints, F
                 "(of ASCII letters or digits, after any -s, -l or -b), and ROUGE-W divides by "
                 "their number: mend that file, or leave out -w"
             )
-    return files[pairs.peer] * len(run.texts) + files[pairs.model], np.array(counts)
+    return files[pairs.peer] * len(run.texts) + files[pairs.model], np.array(counts, np.float64)
 
 
-def _combine(by_model: list[Counts], metric: Metric, flags: Flags) -> Counts:
+def _combine(by_model: list[Counts], metric: Variant, flags: Flags) -> Counts:
     if not flags.best_model:
         return pooled(by_model)
     merits = [recall_merit(counts, metric.weight) for counts in by_model]

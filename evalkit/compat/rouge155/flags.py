@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from evalkit.errors import InputError, check_choice
 from evalkit.formats.rouge155_summaries import FORMATS
-from evalkit.rouge.metrics import BE_MODES, Metric
+from evalkit.rouge.variants import BE_MODES, Variant
 from evalkit.text.analysis import Analysis
 
 _LETTERS = "ab:c:de:f:l:mn:p:r:st:uUw:xz:2:3:"
@@ -22,7 +22,7 @@ class Flags:
     config: str
     system: str | None  # None for all of them
     list_format: str | None  # None where the configuration is XML
-    metrics: dict[str, Metric]  # by their labels, in the order printed
+    metrics: dict[str, Variant]  # by their labels, in the order printed
     analysis: Analysis
     best_model: bool
     alpha: float
@@ -88,24 +88,24 @@ def _operands(operands: list[str], given: dict[str, str]) -> tuple[str, str | No
     return config, rest[0]
 
 
-def _metrics(given: dict[str, str]) -> Iterator[tuple[str, Metric]]:
+def _metrics(given: dict[str, str]) -> Iterator[tuple[str, Variant]]:
     """Labels repeat the flags' values as typed: `-w 1.20` gives `ROUGE-W-1.20`."""
     for n in range(1, _whole(given, "-n", -_LARGEST, 100) + 1):
-        yield f"ROUGE-{n}", Metric("n", n=n)
+        yield f"ROUGE-{n}", Variant("n", n=n)
     if "-x" not in given and "-3" not in given:
-        yield "ROUGE-L", Metric("l")
+        yield "ROUGE-L", Variant("l")
     if "-w" in given:
-        yield f"ROUGE-W-{given['-w']}", Metric("w", weight=_number(given, "-w", 0.1, 5))
+        yield f"ROUGE-W-{given['-w']}", Variant("w", weight=_number(given, "-w", 0.1, 5))
     if "-2" in given:
         words = _whole(given, "-2", -_LARGEST, _LARGEST)
         gap, label = (None, "*") if words < 0 else (words, given["-2"])
         if "-u" not in given:
-            yield f"ROUGE-S{label}", Metric("s", gap=gap)
+            yield f"ROUGE-S{label}", Variant("s", gap=gap)
         if "-u" in given or "-U" in given:
-            yield f"ROUGE-SU{label}", Metric("su", gap=gap)
+            yield f"ROUGE-SU{label}", Variant("su", gap=gap)
     if "-3" in given:
         check_choice("value of -3", given["-3"], map(str.upper, BE_MODES))
-        yield f"ROUGE-BE-{given['-3']}", Metric("be", mode=given["-3"].lower())
+        yield f"ROUGE-BE-{given['-3']}", Variant("be", mode=given["-3"].lower())
 
 
 def _whole(given: dict[str, str], flag: str, low: int, high: int) -> int:

@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from evalkit.report.plots.drawing import draw_intervals
 from evalkit.report.plots.style import inline_svg
-from evalkit.report.standings import MOST_COMPARED, Resampling, Verdicts, standings, verdicts
-from evalkit.scoring.gathering import ScoreTable
+from evalkit.report.standings import MOST_COMPARED, Verdicts, verdicts
 from evalkit.scoring.ranks import Standing
+from evalkit.scoring.scores import Scores
 
 _MOST_PLOTS = 18
 _MOST_GAPS = 10_000_000  # pairs times topics times measures, up to which all measures are tested
@@ -39,7 +39,8 @@ class Board:
         """The systems that this one is significantly ahead of, if it was tested."""
         if self.verdicts is None or system not in (tested := self.verdicts.systems):
             return None
-        return [tested[at] for at in np.flatnonzero(self.verdicts.signs[tested.index(system)] > 0)]
+        ahead = self.verdicts.signs[tested.index(system)] == (self.standing.higher_is_better or -1)
+        return [tested[at] for at in np.flatnonzero(ahead)]
 
     def beats(self, system: int) -> str:
         if self.verdicts is None or (beaten := self.beaten(system)) is None:
@@ -71,16 +72,16 @@ def rounded(values: Iterable[float]) -> list[float | None]:
     return [None if math.isnan(value) else float(f"{value:.7g}") for value in values]
 
 
-def columns(table: ScoreTable, leader: str, authors: bool, resampling: Resampling) -> list[Board]:
+def columns(table: Scores, leader: str, authors: bool) -> list[Board]:
     measures = list(table.columns)
     pairs = math.comb(min(len(table.systems), MOST_COMPARED), 2)
     tests_all = pairs * len(measures) * max(len(table.topics), 300) <= _MOST_GAPS
     plots_all = len(measures) <= _MOST_PLOTS and len(table.systems) <= MOST_COMPARED
     found = []
-    for at, standing in enumerate(standings(table, measures, resampling)):
+    for at, standing in enumerate(map(table.standing, measures)):
         leads, tests, plot = standing.measure == leader, None, None
         if leads or tests_all:
-            tests = verdicts(table, standing, authors, resampling)
+            tests = verdicts(table, standing, authors)
         if leads or plots_all:
             about = f"The systems' means of {standing.measure}, as in the leaderboard"
             figure = draw_intervals(table.systems, standing)

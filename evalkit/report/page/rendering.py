@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from evalkit.errors import counted
-from evalkit.report.markup import render, source_of
+from evalkit.markup import render, source_of
 from evalkit.report.page.agreement import Agreement
 from evalkit.report.page.ranking import Board
 from evalkit.report.page.summaries import PackedTexts
-from evalkit.scoring.gathering import ScoreTable
+from evalkit.scoring.scores import Scores
 from evalkit.study.plan import UNITS
 from evalkit.study.results import stars
 from evalkit.version import __version__
@@ -24,7 +24,7 @@ _SCRIPTS = ("dom", "leaderboard", "differences", "texts", "cards", "summaries", 
 class Page:
     title: str
     command: str | None
-    table: ScoreTable
+    table: Scores
     board: list[Board]
     leading: Board
     averaging: str
@@ -41,6 +41,7 @@ class Page:
             "texts": self.texts and self.texts.data,
         }
         return render(
+            "evalkit.report",
             "page.html",
             **vars(self),
             description=_described(self.table),
@@ -55,7 +56,7 @@ class Page:
         )
 
 
-def _described(table: ScoreTable) -> str:
+def _described(table: Scores) -> str:
     writers = int(table.is_author.any(axis=1).sum())
     counts = {"system": len(table.systems) - writers, "human writer": writers}
     counts["topic"] = len(table.topics)

@@ -1,7 +1,7 @@
 """The texts and their marks, packed a topic at a time: the page unpacks only the one on show."""
 
 import base64
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
@@ -11,24 +11,18 @@ from markupsafe import Markup
 from evalkit.arrays import Bools
 from evalkit.campaign import Campaign
 from evalkit.errors import InputError, counted, notify, some
-from evalkit.explanations.explanation import Explanation, Match, explain_topic
-from evalkit.explanations.marks import (
-    HOW_FOUND,
-    how_counted,
-    hundredths,
-    marks_of,
-    scu_methods,
-    unit_name,
-)
-from evalkit.explanations.rescoring import Evidence, check_scores
+from evalkit.explanations.explanation import Explanation, explain_topic
+from evalkit.explanations.marks import hundredths, marks_of
+from evalkit.explanations.rescoring import check_scores
+from evalkit.markup import as_json
 from evalkit.progress import progress_bar
-from evalkit.report.markup import as_json
 from evalkit.report.page.ranking import rounded
 from evalkit.report.standings import leading_measure
-from evalkit.rouge.hits import Words
-from evalkit.scoring.gathering import ScoreTable
-from evalkit.scoring.metrics import rouge_metrics
+from evalkit.rouge.hits import Match, Words
+from evalkit.rouge.variants import parse_variant
 from evalkit.scoring.ranks import Standing
+from evalkit.scoring.scores import Scores
+from evalkit.scoring.settings import Settings
 from evalkit.scoring.signature import signature_of
 
 MOST_TOPICS = 200
@@ -43,13 +37,13 @@ class PackedTexts:
     views: list[str]  # the models, and each method of finding SCUs
     notes: list[str]
     signature: str
+    measures: list[str]
 
 
 def summaries(
-    evidence: Evidence, table: ScoreTable, leader: Standing, most: int, room: int
+    campaign: Campaign, settings: Settings, table: Scores, leader: Standing, most: int, room: int
 ) -> PackedTexts:
     """As many topics as fit in `room` bytes. `table` has a row for each summary."""
-    campaign, settings = evidence.campaign, evidence.settings
     measure = leader.measure if leader.measure in table.columns else leading_measure(table, None)
     with_text = {*campaign.peers.names}, {*campaign.topics}
     systems = [table.systems[at] for at in leader.order if table.systems[at] in with_text[0]]
@@ -64,42 +58,50 @@ def summaries(
                 f"has {some(ours)}. Give the peers that were scored"
             )
     offered = list(islice(_by_interest(table, measure, columns), most))
-    packed = dict(sorted(_packed(evidence, table, offered, systems[:MOST_SYSTEMS], room)))
-    metrics = rouge_metrics(settings.metrics)
+    packed = dict(sorted(_packed(campaign, settings, table, offered, systems[:MOST_SYSTEMS], room)))
+    (sample,) = explain_topic(campaign.part(slice(0, 1)), settings, quiet=True)
+    metrics = [variant for name in sample.matches if (variant := parse_variant(name))]
+    given = campaign.pyramids if isinstance(campaign.pyramids, Mapping) else None
     topics = [table.topics[column] for column in packed]
     data = {
         "topics": topics,
-        "hasPyramid": [evidence.pyramids is None or name in evidence.pyramids for name in topics],
+        "hasPyramid": [given is None or name in given for name in topics],
         "partial": len(packed) < len(table.topics),
-        "metrics": [{"name": metric.name, "units": unit_name(metric)} for metric in metrics],
-        "measures": settings.measures,
+        "metrics": [{"name": metric.name, "units": metric.units} for metric in metrics],
+        "measures": list(sample.scores),
         "values": [
             [name, [rounded(row) for row in values[:, list(packed)].T.tolist()]]
             for name, values in table.columns.items()
         ],
-        "notes": {"models": how_counted(settings), **HOW_FOUND},
+        "notes": {"models": sample.notes.get("ROUGE", ""), **sample.notes},
     }
     notes = list(_selection(table, measure, len(packed), len(columns), len(systems)))
     for note in notes:
         notify(note)
-    views = ["models"] * bool(metrics) + scu_methods(settings)
-    return PackedTexts(list(packed.values()), data, views, notes, signature_of(settings))
+    views = ["models"] * bool(metrics) + list(sample.verdicts)
+    return PackedTexts(
+        list(packed.values()), data, views, notes, signature_of(settings), list(sample.scores)
+    )
 
 
 def _packed(
-    evidence: Evidence, table: ScoreTable, columns: Sequence[int], systems: list[str], room: int
+    campaign: Campaign,
+    settings: Settings,
+    table: Scores,
+    columns: Sequence[int],
+    systems: list[str],
+    room: int,
 ) -> Iterator[tuple[int, Markup]]:
     """The JSON of the table's topics at these columns, for as long as there is room."""
-    campaign = evidence.campaign
     numbers = {topic: at for at, topic in enumerate(campaign.topics)}
     places = {system: at for at, system in enumerate(table.systems)}
     kept = np.array([name in systems for name in campaign.peers.names])
     with progress_bar(len(columns), "topics") as advance:
         for column in columns:
-            one = _topic(evidence, numbers[table.topics[column]], kept)
+            one = _topic(campaign, numbers[table.topics[column]], kept)
             # Marks more than double a text, so a topic that cannot fit is not even explained.
             if len(one.peers) and one.peers.sizes().sum() + one.models.sizes().sum() < room / 2:
-                explanations = explain_topic(one, evidence.settings, evidence.pyramids, quiet=True)
+                explanations = explain_topic(one, settings, quiet=True)
                 check_scores(table, explanations)
                 topic = as_json(_topic_data(explanations, places))
                 room -= len(topic.encode(errors="replace")) + 100
@@ -110,7 +112,7 @@ def _packed(
             advance(1)
 
 
-def _by_interest(table: ScoreTable, measure: str, columns: Sequence[int]) -> Iterator[int]:
+def _by_interest(table: Scores, measure: str, columns: Sequence[int]) -> Iterator[int]:
     """In turns: the topic on which the systems differ most, and one drawn at random."""
     values = np.where(table.is_author, np.nan, table.columns[measure])[:, columns]
     spread = np.nan_to_num(np.fmax.reduce(values) - np.fmin.reduce(values))
@@ -118,9 +120,7 @@ def _by_interest(table: ScoreTable, measure: str, columns: Sequence[int]) -> Ite
     return map(columns.__getitem__, dict.fromkeys(np.stack(orders, axis=1).ravel().tolist()))
 
 
-def _selection(
-    table: ScoreTable, measure: str, shown: int, topics: int, systems: int
-) -> Iterator[str]:
+def _selection(table: Scores, measure: str, shown: int, topics: int, systems: int) -> Iterator[str]:
     if not shown:
         yield "No topic's texts fit in the report: evalkit explain shows any one."
     elif shown < topics:
@@ -139,8 +139,8 @@ def _selection(
             yield f"No texts were given for {counted(len(scored) - given, what)} of {table.name}."
 
 
-def _topic(evidence: Evidence, topic: int, systems: Bools) -> Campaign:
-    one = evidence.campaign.part(evidence.rows(topic))
+def _topic(campaign: Campaign, topic: int, systems: Bools) -> Campaign:
+    one = campaign.part(campaign.peers.rows(topic, topic))
     peers, rows = one.peers, systems[one.peers.name]
     kept = replace(peers, name=peers.name[rows], topic=peers.topic[rows], text=peers.text[rows])
     return replace(one, peers=kept)
@@ -200,7 +200,7 @@ def _scu_data(explanation: Explanation) -> dict[str, object]:
 
     scus = explanation.scus
     return {
-        "chances": list(map(hundredths, scus)),
+        "chances": [hundredths(scu.probability) for scu in scus],
         "found": _bits(np.array([scu.found for scu in scus], bool)),
         "SoftPan": [numbered(scu.span) for scu in scus],
         "AutoPan": [numbered(scu.window) for scu in scus],

@@ -1,19 +1,14 @@
 """`evalkit.write_report`: one HTML file that needs nothing else."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Unpack
 
 import numpy as np
 
+from evalkit.campaign import Campaign
 from evalkit.errors import InputError, check_whole, notify, some
-from evalkit.explanations.rescoring import (
-    Evidence,
-    TextOptions,
-    check_same,
-    checkable,
-    read_evidence,
-)
+from evalkit.explanations.rescoring import check_same, checkable, settings_behind
 from evalkit.formats.files import PathLike
 from evalkit.names import Names
 from evalkit.output import check_not_input, replacing
@@ -21,28 +16,31 @@ from evalkit.report.page.agreement import agreement
 from evalkit.report.page.ranking import columns
 from evalkit.report.page.rendering import Page
 from evalkit.report.page.summaries import MOST_TOPICS, summaries
-from evalkit.report.standings import how_averaged, leading_measure, resampling_of
-from evalkit.scoring.batch import Models, Peers, score_campaign
-from evalkit.scoring.gathering import ScoreTable
+from evalkit.report.standings import leading_measure
+from evalkit.scoring.batch import Models, Peers, Pyramids, TextOptions, read_with, score_campaign
+from evalkit.scoring.scores import Scores
+from evalkit.scoring.settings import Settings
+from evalkit.scoring.stored import Stored, read_scores
 from evalkit.stats.arrays import mean
 from evalkit.stats.levels import METHODS
+from evalkit.study.choices import choose, kept_systems
 from evalkit.study.pairing import line_up
 from evalkit.study.plan import Plan
-from evalkit.study.tables import Source, choose, kept_systems, load_scores, only_systems
-lazy from pyramid.scus import Pyramid
 
 MOST_MEASURES = 60
 MOST_BYTES = 14_800_000  # of the page: the texts get what the rest leaves
 
 
 def write_report(
-    scores: Source | None = None,
+    scores: Stored | None = None,
     *,
     output: PathLike,
-    human: Source | Sequence[Source] | None = None,
+    human: Stored | Sequence[Stored] | None = None,
+    data: object = None,
     peers: Peers | None = None,
     models: Models | None = None,
-    pyramids: PathLike | Mapping[str, Pyramid] | None = None,
+    sources: Models | None = None,
+    pyramids: Pyramids | None = None,
     measure: str | None = None,
     measures: Names | None = None,
     judgments: Names | None = None,
@@ -64,22 +62,23 @@ def write_report(
     keywords are the options of `evalkit report`.
     """
     judged = human if isinstance(human, list | tuple) else [human]
-    check_not_input(output, [scores, peers, models, pyramids, *judged])
+    check_not_input(output, [scores, data, peers, models, sources, pyramids, *judged])
     if str(output).lower().endswith((".csv", ".json", ".md", ".tex", ".pdf", ".png", ".svg")):
         raise InputError(f"{output}: a report is an HTML page, so end its name in .html")
     check_whole("max_topics", max_topics, 1, 100_000)
     resamples, seed = options.get("resamples"), options.get("seed")
     if scores is not None:  # they are then the page's own, and may differ from a signature's
         options |= {"resamples": None, "seed": None}
-    given, evidence = None if scores is None else load_scores(scores), None
-    if peers is not None:
-        evidence = read_evidence(peers, models, pyramids, given, options)
-    elif any(value is not None for value in (models, pyramids, *options.values())):
+    given, texts = None if scores is None else read_scores(scores), None
+    if peers is not None or data is not None:
+        campaign, rest = read_with(data, peers, models, sources, pyramids, options)
+        texts = campaign, settings_behind(given, campaign, rest)
+    elif any(value is not None for value in (models, sources, pyramids, *options.values())):
         raise InputError("models, pyramids and settings serve to mark the texts: give --peers too")
-    table, by_topic = _tables(given, evidence)
+    table, by_topic = _tables(given, texts)
     table, leader = _with_measures(table, measures, measure)
-    resampling = resampling_of(table, resamples, seed)
-    plan = Plan(levels, methods, constant_topics, resampling.resamples, resampling.seed)
+    table = table.resampled(resamples, seed)
+    plan = Plan(levels, methods, constant_topics, table.resamples, table.seed)
 
     agreed = None
     if human is not None:
@@ -90,34 +89,35 @@ def write_report(
             plan = replace(plan, levels=["system", "summary"])
         agreed = agreement(study, plan, leader)
     kept = kept_systems(table.systems, systems, exclude)
-    table, by_topic = only_systems(table, kept), only_systems(by_topic or table, kept)
+    table, by_topic = table.only_systems(kept), (by_topic or table).only_systems(kept)
     table, leader = _with_measures(table, None, leader)
-    board = columns(table, leader, authors, resampling)
+    board = columns(table, leader, authors)
     leading = board[list(table.columns).index(leader)]
-    page = Page(title, command, table, board, leading, how_averaged(table, resampling), agreed)
-    if evidence is not None:
+    page = Page(title, command, table, board, leading, table.how_averaged, agreed)
+    if texts is not None:
         room = MOST_BYTES - len(page.to_html().encode(errors="replace"))
-        texts = summaries(evidence, by_topic, leading.standing, max_topics, room)
-        page = replace(page, texts=replace(texts, notes=[*texts.notes, *_checks(given, evidence)]))
+        packed = summaries(*texts, by_topic, leading.standing, max_topics, room)
+        page = replace(
+            page, texts=replace(packed, notes=[*packed.notes, *_checks(given, packed.measures)])
+        )
     with replacing(output) as file:
         file.write(page.to_html())
 
 
 def _tables(
-    table: ScoreTable | None, evidence: Evidence | None
-) -> tuple[ScoreTable, ScoreTable | None]:
+    table: Scores | None, texts: tuple[Campaign, Settings] | None
+) -> tuple[Scores, Scores | None]:
     """The table to show, and with texts one that has a row for each summary.
 
     Texts that give the means in a table without topics supply its missing rows.
     """
-    if evidence is None:
+    if texts is None:
         if table is None:
             raise InputError("there is nothing to report: give scores, or --peers to score")
         return table, None
     if table is not None and table.topics:
         return table, table
-    scores = score_campaign(evidence.campaign, evidence.settings, evidence.pyramids, progress=True)
-    scored = load_scores(scores)
+    scored = score_campaign(*texts, progress=True)
     if table is None:
         return scored, scored
     if absent := [system for system in table.systems if system not in scored.systems]:
@@ -125,29 +125,29 @@ def _tables(
             f"{table.name} has means for systems that are not among the peers, {some(absent)}: "
             "give the peers that were scored"
         )
-    scored = replace(only_systems(scored, table.systems), name=table.name)
-    common = {name: scored.columns[of] for name, of in checkable(table, evidence.settings).items()}
+    scored = replace(scored.only_systems(table.systems), name=table.name)
+    common = {name: scored.columns[of] for name, of in checkable(table, scored).items()}
     names = [f"system {system}" for system in table.systems]
     for name, values in common.items():
         check_same(table, name, table.columns[name][:, 0], mean(values, 1).astype(float), names)
     if len(common) == len(table.columns):
-        table = replace(scored, columns=common, signature=table.signature)
-    return table, replace(scored, columns=common or scored.columns)
+        table = replace(scored, columns=common, kinds=table.kinds, signature=table.signature)
+    return table, replace(scored, columns=common, kinds=table.kinds) if common else scored
 
 
-def _checks(table: ScoreTable | None, evidence: Evidence) -> list[str]:
+def _checks(table: Scores | None, measures: Sequence[str]) -> list[str]:
     """What the page can say about its texts and the table that it was given."""
     if table is None:
         return []
-    if checked := checkable(table, evidence.settings):
+    if checked := checkable(table, measures):
         return [f"The texts here give the table's scores in {some(checked, 3)}."]
     notify(note := f"The texts were not checked against {table.name}, which has other metrics.")
     return [note]
 
 
 def _with_measures(
-    table: ScoreTable, measures: Names | None, measure: str | None
-) -> tuple[ScoreTable, str]:
+    table: Scores, measures: Names | None, measure: str | None
+) -> tuple[Scores, str]:
     """The table with the chosen columns that have scores, and the one that leads."""
     names = choose("measure", measures, table.columns)
     if measure is not None:

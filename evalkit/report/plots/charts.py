@@ -15,17 +15,18 @@ from evalkit.names import Names
 from evalkit.output import check_not_input
 from evalkit.report.plots import drawing
 from evalkit.report.plots.style import form_of, save
-from evalkit.report.standings import leading_measure, resampling_of, standings, verdicts
-from evalkit.scoring.gathering import ScoreTable
+from evalkit.report.standings import leading_measure, verdicts
+from evalkit.scoring.scores import Scores
+from evalkit.scoring.stored import Stored, read_scores
+from evalkit.study.choices import choose_one, kept_systems
 from evalkit.study.correlations import correlations
 from evalkit.study.pairing import line_up
 from evalkit.study.plan import Plan
 from evalkit.study.regression import regression
-from evalkit.study.tables import Source, choose_one, kept_systems, load_scores, only_systems
 
 
 def plot_intervals(
-    scores: Source,
+    scores: Stored,
     measure: str | None = None,
     *,
     systems: Names | None = None,
@@ -36,13 +37,13 @@ def plot_intervals(
 ) -> Figure:
     """The systems in order of their means on a measure, with 95% intervals."""
     table = _loaded(scores, [], output, systems, exclude)
-    resampling = resampling_of(table, resamples, seed)
-    (standing,) = standings(table, [leading_measure(table, measure)], resampling)
+    measure = leading_measure(table, measure)
+    standing = table.only([measure]).resampled(resamples, seed).standing(measure)
     return _finished(drawing.draw_intervals(table.systems, standing), output)
 
 
 def plot_differences(
-    scores: Source,
+    scores: Stored,
     measure: str | None = None,
     *,
     systems: Names | None = None,
@@ -54,19 +55,19 @@ def plot_differences(
 ) -> Figure:
     """A grid of the pairs of systems, which marks those that `compare` finds to differ."""
     table = _loaded(scores, [], output, systems, exclude)
-    resampling = resampling_of(table, resamples, seed)
-    (standing,) = standings(table, [leading_measure(table, measure)], resampling)
-    if (found := verdicts(table, standing, authors, resampling)) is None:
+    measure = leading_measure(table, measure)
+    standing = (table := table.only([measure]).resampled(resamples, seed)).standing(measure)
+    if (found := verdicts(table, standing, authors)) is None:
         raise InputError(
-            f"{table.name} has nothing to test: it takes resamples, and two systems with a row for "
-            "each of two topics or more (evalkit score --per-summary)"
+            f"{table.name} has nothing to test: it takes a measure that ranks, resamples, and two "
+            "systems with a row for each of two topics or more (evalkit score --per-summary)"
         )
     return _finished(drawing.draw_differences(table.systems, found), output, found.caveats)
 
 
 def plot_scatter(
-    scores: Source,
-    human: Source | Sequence[Source],
+    scores: Stored,
+    human: Stored | Sequence[Stored],
     measure: str | None = None,
     judgment: str | None = None,
     *,
@@ -88,8 +89,8 @@ def plot_scatter(
 
 
 def plot_correlations(
-    scores: Source,
-    human: Source | Sequence[Source],
+    scores: Stored,
+    human: Stored | Sequence[Stored],
     judgment: str | None = None,
     *,
     measures: Names | None = None,
@@ -105,8 +106,8 @@ def plot_correlations(
 ) -> Figure:
     """The measures in order of their correlation with a judgment, with 95% intervals."""
     table = _loaded(scores, human, output)
-    resampling = resampling_of(table, resamples, seed)
-    plan = Plan([level], [method], constant_topics, resampling.resamples, resampling.seed)
+    table = table.resampled(resamples, seed)
+    plan = Plan([level], [method], constant_topics, table.resamples, table.seed)
     study = line_up(
         table,
         human,
@@ -124,18 +125,18 @@ def plot_correlations(
 
 
 def _loaded(
-    scores: Source,
-    human: Source | Sequence[Source],
+    scores: Stored,
+    human: Stored | Sequence[Stored],
     output: PathLike | None,
     systems: Names | None = None,
     exclude: Names | None = None,
-) -> ScoreTable:
+) -> Scores:
     """The table, once it is clear that the plot can be saved."""
     if output is not None:
         form_of(output)
         check_not_input(output, [scores, *(human if isinstance(human, list | tuple) else [human])])
-    table = load_scores(scores)
-    return only_systems(table, kept_systems(table.systems, systems, exclude))
+    table = read_scores(scores)
+    return table.only_systems(kept_systems(table.systems, systems, exclude))
 
 
 def _finished(figure: Figure, output: PathLike | None, caveats: Iterable[str] = ()) -> Figure:

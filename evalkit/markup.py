@@ -1,4 +1,4 @@
-"""The templates. Whatever goes into one is escaped, unless it is `Markup` of our own making."""
+"""HTML templates. Whatever goes into one is escaped, unless it is `Markup` of our own making."""
 
 import math
 from functools import cache
@@ -24,9 +24,9 @@ def interval(low: float, high: float, decimals: int = 3) -> str:
 
 
 @cache
-def _templates() -> Environment:
+def _templates(package: str) -> Environment:
     environment = Environment(
-        loader=PackageLoader("evalkit.report"),
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -41,18 +41,19 @@ def _templates() -> Environment:
     return environment
 
 
-def render(name: str, /, **values: object) -> str:
-    return _templates().get_template(name).render(values)
+def render(package: str, name: str, /, **values: object) -> str:
+    """Fill a template from the folder `templates` of a package."""
+    return _templates(package).get_template(name).render(values)
 
 
 def as_json(data: object) -> Markup:
     """JSON in which no text can end a `<script>` element."""
-    packed: Markup = _templates().call_filter("tojson", data)
+    packed: Markup = _templates("evalkit.report").call_filter("tojson", data)
     return packed
 
 
 def source_of(name: str) -> str:
     """A style sheet or a script, as it is."""
-    environment = _templates()
+    environment = _templates("evalkit.report")
     assert environment.loader is not None
     return environment.loader.get_source(environment, name)[0]

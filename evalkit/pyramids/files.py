@@ -6,19 +6,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, fields, replace
 from pathlib import Path
 from statistics import fmean
+from typing import Unpack
 
 lazy import pandas as pd
 
 from evalkit.errors import InputError, check_choice, counted, notify, some
 from evalkit.formats.files import PathLike, read_bytes
+from evalkit.metrics.pyramid import built, language, plain
 from evalkit.output import check_not_input, replacing
 from evalkit.progress import progress_bar
-from evalkit.readers.campaigns import read_models, read_texts
-from evalkit.readers.pyramids import blaming, check_pyramids, pan_path, pyr_path, read_annotations
-from evalkit.scoring.batch import Pyramids, load_pyramids
-from evalkit.scoring.pyramid_matches import METHODS, match_topic
-from evalkit.scoring.pyramid_metrics import built, language, plain
-from evalkit.scoring.signature import resolve
+from evalkit.pyramids.matches import pyramid_metric
+from evalkit.readers.campaigns import Reading, read_campaign, read_models
+from evalkit.readers.pyramids import blaming, pan_path, pyr_path, read_annotations
+from evalkit.scoring.batch import Pyramids
+from evalkit.scoring.signature import pyramids_kind
 from pyramid.ducview import annotation_xml, pyramid_xml
 from pyramid.manual import ManualScore, manual_score
 from pyramid.scus import Pyramid
@@ -75,13 +76,13 @@ def build_pyramids(
     output: PathLike | None = None,
     overwrite: bool = False,
     sentences: str | None = None,
-    **reading: str | None,
+    **reading: Unpack[Reading],
 ) -> dict[str, Pyramid]:
     """Build each topic's pyramid from its models and, given `output`, write `TOPIC.pyr` there.
 
     `models`, `sentences`, `layout` and the `_field` keywords are those of `evalkit.score`.
     """
-    mode = resolve({"sentences": sentences}, "auto").sentences
+    mode = pyramid_metric("auto", sentences=sentences).analysis.sentences
     campaign = read_models(models, **reading)
     pyramids = {}
     with progress_bar(len(campaign.topics), "topics") as advance:
@@ -109,27 +110,20 @@ def annotate(
     threshold: float | None = None,
     embeddings: PathLike | None = None,
     sentences: str | None = None,
-    **reading: str | None,
+    **reading: Unpack[Reading],
 ) -> list[Path]:
     """Write a `.pan` file for each peer that has a pyramid, and return their paths.
 
     `method` is `autopan` or `softpan`. The other keywords are those of `evalkit.score`.
     """
-    check_choice("method", method, METHODS)
+    check_choice("method", method, ("autopan", "softpan"))
     given = {"threshold": threshold, "sentences": sentences, "embeddings": embeddings}
-    settings = resolve(given, "given", has_models=False)
-    known = load_pyramids(pyramids)
-    if known is None and models is None:
-        raise InputError("pyramids are built from the models: give --models")
-    campaign = read_texts(peers, models, None, known or (), reading)
-    if known is not None:
-        check_pyramids(campaign.topics, known)
+    metric = pyramid_metric(pyramids_kind(pyramids), **given)
+    campaign = read_campaign(peers=peers, models=models, pyramids=pyramids, **reading)
     files = {}
     with progress_bar(len(campaign.topics), "topics") as advance:
         for topic in campaign.by_topic():
-            for system, match in zip(
-                topic.systems, match_topic(topic, known, settings), strict=True
-            ):
+            for system, match in zip(topic.systems, metric.match(topic), strict=True):
                 if match is not None:
                     path = pan_path(output, system, topic.name, match.pyramid)
                     files[path] = annotation_xml(match.annotation(method))

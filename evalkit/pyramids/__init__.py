@@ -1,0 +1,1 @@
+"""The work of `evalkit pyramid`, and of `match_scus`: the pyramid package on users' files."""
