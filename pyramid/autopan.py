@@ -37,7 +37,8 @@ class AutoPan:
         for place, scu in enumerate(pyramid.scus):
             variants = [self._stems(variant) for variant in scu.variants]
             self._contributor_stems += sum(map(len, variants[1:]))
-            for stems in dict.fromkeys(map(frozenset, filter(None, variants))):
+            # A built label repeats the words of other units, whose matches it would take away.
+            for stems in dict.fromkeys(map(frozenset, filter(None, variants[scu.is_built :]))):
                 needed = min(len(stems) * above // below + 1, len(stems))
                 self._variants.append((place, stems, needed))
 

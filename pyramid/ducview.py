@@ -7,14 +7,23 @@ from functools import lru_cache
 from lxml import etree
 lazy import regex
 
-from pyramid.scus import SCU, Annotation, Contributor, Model, Part, Pyramid, PyramidError, Span
+from pyramid.scus import (
+    SCU,
+    Annotation,
+    Contributor,
+    Model,
+    Part,
+    Pyramid,
+    PyramidError,
+    Span,
+    writable,
+)
 
 Element = etree._Element
 
 _DUC_HEADER = re.compile(r"(?<!-)-{3,}+\s*+D\d+(?:-[A-Z])?\.M\.\d+\.[A-Z]\.\w+\s*+-{3,}+\n?")
 _RULED_HEADER = re.compile(r"^-{3,} *\n.+\n-{3,} *$\n?", re.MULTILINE)
 _HEADER_SECONDS = 2
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 _PYRAMID_DTD = """\
  <!ELEMENT pyramid (startDocumentRegEx?,text,scu*)>
@@ -188,11 +197,6 @@ def _own_headers(text: str, header: str | None) -> list[Span]:
         raise PyramidError(
             f"the startDocumentRegEx cannot be used ({error}): correct it, or remove it"
         ) from error
-
-
-def writable(text: str) -> str:
-    """Text with a space for each character that XML cannot hold, so that offsets stay right."""
-    return _NOT_XML.sub(" ", text)
 
 
 def pyramid_xml(pyramid: Pyramid) -> bytes:

@@ -8,10 +8,11 @@ from itertools import accumulate
 
 Span = tuple[int, int]
 
-# The comment of an SCU whose label is in the words of one of its contributors.
+# The comment of an SCU whose label the builder made from one of its contributors.
 BUILT = "built automatically"
 
 _DUC_NAME = re.compile(r"(D\d+(?:-[A-Z])?\.M\.\d+\.[A-Z])\.(\w+)")
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class PyramidError(ValueError):
@@ -60,7 +61,16 @@ class SCU:
 
     @property
     def variants(self) -> tuple[str, ...]:
-        return (self.label, *(contributor.label for contributor in self.contributors))
+        return (self.label, *[contributor.label for contributor in self.contributors])
+
+    @property
+    def is_built(self) -> bool:
+        """Whether its label is still the one that the builder made from a contributor."""
+        return self.comment == BUILT and any(
+            self.label in (one.comment, one.label)
+            or self.label.casefold().endswith(one.label.casefold())
+            for one in self.contributors
+        )
 
 
 @dataclass(frozen=True)
@@ -98,10 +108,10 @@ class Pyramid:
     def text_of(self, model: Model) -> str:
         return self.text[model.start : model.end].strip()
 
-    @property
+    @cached_property
     def is_built(self) -> bool:
         """Whether most of its SCUs are still as the builder made them."""
-        return 2 * sum(scu.comment == BUILT for scu in self.scus) > len(self.scus)
+        return 2 * sum(scu.is_built for scu in self.scus) > len(self.scus)
 
     @cached_property
     def _heaviest(self) -> list[int]:
@@ -126,13 +136,11 @@ class Pyramid:
         scus = []
         for scu in self.scus:
             if kept := tuple(one for one in scu.contributors if not model.holds(one)):
-                labels = [one.label for one in kept]
+                rest = replace(scu, contributors=kept)
                 # A built label in the author's own words would give the SCU away.
-                own_words = scu.comment == BUILT and not any(
-                    scu.label.casefold().endswith(label.casefold()) for label in labels
-                )
-                label = labels[0] if own_words else scu.label
-                scus.append(SCU(scu.uid, label, kept, scu.comment))
+                if scu.is_built and not rest.is_built:
+                    rest = replace(rest, label=kept[0].comment or kept[0].label)
+                scus.append(rest)
         others = tuple(other for other in self.models if other != model)
         return replace(self, models=others, scus=tuple(scus))
 
@@ -145,6 +153,11 @@ class Annotation:
     text: str
     found: Mapping[int, tuple[Contributor, ...]]
     unmatched: tuple[Contributor, ...] = ()
+
+
+def writable(text: str) -> str:
+    """Text with a space for each character that XML cannot hold, so that offsets stay right."""
+    return _NOT_XML.sub(" ", text)
 
 
 def join_models(models: Iterable[tuple[str, str]]) -> Pyramid:

@@ -1,8 +1,12 @@
 """The public collections that have manual pyramid scores, in one shape."""
 
+import csv
+import json
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +27,7 @@ class Judged:
     topic: TopicView
     pyramid: Pyramid
     scores: Floats
-    holds: Floats
+    holds: Floats | None
 
     @cached_property
     def built(self) -> Pyramid:
@@ -98,3 +102,48 @@ def realsumm() -> list[Judged]:
         holds = np.array([lines[at].split() for lines in labels], float)
         judged.append(Judged(topic, pyramid, holds.mean(axis=1), holds))
     return judged
+
+
+def _records(folder: str, name: str) -> Iterator[dict[str, Any]]:
+    path = DATA / "judged" / folder / f"{name}.jsonl"
+    return map(json.loads, read_lines(path) if path.exists() else ())
+
+
+def rated(folder: str, judgment: str) -> list[tuple[TopicView, Floats]]:
+    """The topics of a collection under `judged/`, each with its peers' mean ratings."""
+    ratings = defaultdict(list)
+    for row in csv.DictReader(read_lines(DATA / "judged" / folder / "judgments.csv")):
+        if row[judgment]:
+            ratings[row["topic"], row["system"]].append(float(row[judgment]))
+    peers: dict[str, dict[str, str]] = defaultdict(dict)
+    for peer in _records(folder, "peers"):
+        if (peer["topic"], peer["system"]) in ratings:
+            peers[peer["topic"]][peer["system"]] = peer["text"]
+    topics = []
+    for record in _records(folder, "models"):
+        name, text = record["topic"], record["text"]
+        models, systems = [text] if isinstance(text, str) else text, sorted(peers[name])
+        authors = [f"model {at}" for at in range(1, len(models) + 1)]
+        topic = TopicView(name, systems, [peers[name][one] for one in systems], authors, models)
+        topics.append((topic, np.array([np.mean(ratings[name, one]) for one in systems])))
+    return topics
+
+
+@cache
+def _judged(folder: str, judgment: str, scus: str) -> list[Judged]:
+    pyramids = read_pyramids(DATA / "judged" / folder / scus)
+    labels = {(one["topic"], one["system"]): one["labels"] for one in _records(folder, "labels")}
+    judged = []
+    for topic, scores in rated(folder, judgment):
+        holds = [labels[topic.name, system] for system in topic.systems] if labels else None
+        judged.append(Judged(topic, pyramids[topic.name], scores, holds and np.array(holds, float)))
+    return judged
+
+
+COLLECTIONS: dict[str, Callable[[], list[Judged]]] = {
+    "REALSumm": realsumm,
+    "RoSE XSum": partial(_judged, "rose-xsum", "acu", "SCUs.txt"),
+    "RoSE CNN/DM": partial(_judged, "rose-cnndm", "acu", "SCUs.txt"),
+    "TAC 2008": partial(_judged, "tac2008", "manpan2", "pyramids"),
+    "DUC 2006": duc,
+}

@@ -11,7 +11,7 @@ from evalkit.formats.files import PathLike, list_folder
 from evalkit.formats.sgml import topic_id
 from evalkit.formats.xml import read_xml
 from evalkit.output import replacing
-from pyramid.ducview import writable
+from pyramid.scus import writable
 
 _DTD = """<!DOCTYPE collection [
 <!ELEMENT collection (document*)>

@@ -17,7 +17,7 @@ from evalkit.text.analysis import Analysis, blank_markers, cut
 from evalkit.text.sentences import sentence_spans
 from evalkit.text.stems import stop_words, terms_of
 from pyramid.building import BUILDER, build
-from pyramid.language import Language
+from pyramid.language import FUNCTION_WORDS, Language
 from pyramid.manual import own_model, pyramid_for
 from pyramid.matching import Matcher, PeerMatch
 from pyramid.scus import Pyramid, Span
@@ -41,7 +41,16 @@ _HOW_FOUND = {
 def language() -> Language:
     """Pyramid scores read text the same way under every profile."""
     stem = terms_of("rouge155", False).__getitem__
-    return Language(tokens.words, tokens.spans, _sentences, stem, stop_words())
+    return Language(
+        tokens.words,
+        tokens.spans,
+        _sentences,
+        stem,
+        stop_words(),
+        FUNCTION_WORDS,
+        "en",
+        lambda text: " ".join(text.split()),
+    )
 
 
 def _sentences(text: str) -> list[Span]:
@@ -106,7 +115,7 @@ class PyramidScores:
     def signature(self) -> Mapping[str, str]:
         versions = [BUILDER] if self.pyramids == "auto" else []
         if "AutoPan" in self._methods:
-            versions.append("windows1")
+            versions.append("windows2")
         if "SoftPan" in self._methods:
             versions.append(f"soft-{zlib.crc32(b''.join(COEFFICIENTS.read_bytes().split())):08x}")
         if self.embeddings:

@@ -9,7 +9,7 @@ import evalkit
 from evalkit.metrics.pyramid import language
 from pyramid import building
 from pyramid.building import build
-from pyramid.clauses import clauses
+from pyramid.clauses import english, general
 from pyramid.ducview import parse_pyramid, pyramid_xml
 
 WORDS = "and which who was not the in after owls hunted Mice 3 said 山 é ½ <t> ---------------"
@@ -36,12 +36,33 @@ texts = st.lists(pieces | st.text(max_size=4), max_size=30).map(" ".join)
             "Divers found a merchant ship that was carrying copper bars.",
             ["Divers found a merchant ship", "A merchant ship was carrying copper bars"],
         ),
+        (
+            "Reyl, a baker from Selby, found a bright comet on Friday night, the observatory says.",
+            [
+                "Reyl is a baker from Selby",
+                "Reyl found a bright comet",
+                "Reyl found a bright comet on Friday night",
+            ],
+        ),
+        (
+            "Two sailors who rowed the whole strait have won a medal.",
+            ["Two sailors rowed the whole strait", "Two sailors have won a medal"],
+        ),
+        (
+            "The festival features Ana Ruiz, Ben Okoro and Carla Dunn.",
+            [f"The festival features {name}" for name in ("Ana Ruiz", "Ben Okoro", "Carla Dunn")],
+        ),
+        (
+            "Mira Holt leads the choir.\nShe wrote six hymns.\nIt is hard to say more.",
+            ["Mira Holt leads the choir", "Mira Holt wrote six hymns", "It is hard to say more"],
+        ),
         ("Cats and dogs fought.", ["Cats and dogs fought"]),
         ("...", []),
     ],
 )
 def test_labels(sentence, labels):
-    assert [clause.label for clause in clauses(sentence, language())] == labels
+    found = english.clauses(sentence.split("\n"))
+    assert [clause.label for clauses in found for clause in clauses] == labels
 
 
 def test_other_languages_are_cut_at_punctuation():
@@ -49,7 +70,8 @@ def test_other_languages_are_cut_at_punctuation():
         ("山很高，水很深。", ["山很高", "水很深"]),
         ("река течёт быстро, ветер дует сильно", ["река течёт быстро", "ветер дует сильно"]),
     ]:
-        assert [sentence[slice(*one.span)] for one in clauses(sentence, language())] == pieces
+        (clauses,) = general.clauses([sentence], language())
+        assert [sentence[slice(*one.span)] for one in clauses] == pieces
 
 
 def test_units_that_say_the_same_are_merged_across_models_only():

@@ -1,0 +1,84 @@
+"""Sentences of any language, cut at punctuation and at the connectives that are known for it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
+
+from pyramid.clauses.clause import Clause, capitalised, widened
+from pyramid.language import Language
+
+_FEWEST_AT_PAUSE, _FEWEST_AT_WORD = 2, 3  # content words on each side of a cut
+# Thai and Lao have a space where others have a comma.
+_PAUSE = re.compile(
+    r"[;；؛()—，、：،（）]|--|[,:]\W*\s|\s[-–]\s|(?<=[\u0e00-\u0eff]) +(?=[\u0e00-\u0eff])"
+)
+# Coordinators; relative words, which open a clause about the words before them; other openers.
+_CONNECTIVES = {
+    "ar": "لكن ولكن ثم; الذي التي الذين; بينما حيث لأن عندما",
+    "ca": "i però; que; perquè mentre quan",
+    "cs": "a ale; který která které kteří; protože když zatímco",
+    "da": "og men; som; fordi mens selvom",
+    "de": "und aber doch sondern; welcher welche welches; weil während nachdem obwohl bevor",
+    "el": "και αλλά; που; επειδή ενώ όταν",
+    "es": "y e pero; que cual cuales quien quienes cuyo cuya donde; porque aunque mientras cuando",
+    "fi": "ja mutta; joka jotka; koska kun vaikka",
+    "fr": "et mais; qui dont où lequel laquelle; lorsque quand puisque tandis",
+    "hi": "और लेकिन; जो जिसमें जिसके; क्योंकि जबकि",
+    "hu": "és de; aki amely ami; mert amikor miközben",
+    "id": "dan tetapi namun; ; karena sedangkan ketika setelah",
+    "it": "e ma; che cui dove; perché mentre quando",
+    "nl": "en maar; waarbij waardoor; omdat terwijl nadat hoewel",
+    "no": "og men; som; fordi mens",
+    "pl": "i ale oraz; który która które którzy; ponieważ gdy",
+    "pt": "e mas; que qual quais cujo cuja onde; porque embora enquanto quando",
+    "ro": "și dar iar; care; deoarece când deși",
+    "ru": "и но а; который которая которое которые которого которой которых где; поскольку когда",
+    "sv": "och men; som; eftersom medan när",
+    "tr": "ve ama ancak fakat; ; çünkü",
+    "uk": "і та але; який яка яке які; оскільки коли",
+    "zh": "并且 但是 而且; ; 因为 所以 虽然",
+}
+_KINDS = {
+    code: [frozenset(kind.casefold().split()) for kind in listing.split(";")]
+    for code, listing in _CONNECTIVES.items()
+}
+_NONE: list[frozenset[str]] = [frozenset()] * 3
+
+
+def clauses(sentences: Iterable[str], language: Language) -> Iterator[list[Clause]]:
+    """The units of each sentence of a model, in order. They do not overlap."""
+    return (list(_clauses(sentence, language)) for sentence in sentences)
+
+
+def _clauses(text: str, language: Language) -> Iterator[Clause]:
+    words, spans = language.words(text), language.spans(text)
+    coordinators, relatives, openers = _KINDS.get(language.code, _NONE)
+    connectives = coordinators | relatives | openers
+    is_content = [word not in language.function_words and word not in connectives for word in words]
+    content = [0, *accumulate(is_content)]
+
+    def stretch(start: int, end: int) -> tuple[int, int]:
+        return widened(text, spans[start][0], spans[end - 1][1])
+
+    places = {}
+    for at in range(1, len(words)):
+        if _PAUSE.search(text, spans[at - 1][1], spans[at][0] + 1):
+            places[at] = _FEWEST_AT_PAUSE
+        elif words[at] in connectives and is_content[at - 1]:
+            places[at] = _FEWEST_AT_WORD
+    cuts = [0]
+    for at, following in pairwise([*places, len(words)]):
+        if min(content[at] - content[cuts[-1]], content[following] - content[at]) >= places[at]:
+            cuts.append(at)
+    for start, end in pairwise([*cuts, len(words)] if words else []):
+        lead, first = "", start
+        if start and words[start] in coordinators:
+            first = start = start + 1
+            if is_content[start]:  # no article or pronoun, so the subject is likely the sentence's
+                lead = f"{text[slice(*stretch(0, content.index(2)))]} … "
+        elif start and relatives.intersection(words[start : start + 2]):
+            first -= 1
+            while first > max(0, start - 3) and is_content[first]:
+                first -= 1
+        label = lead + text[slice(*stretch(first, end))]
+        yield Clause(stretch(start, end), capitalised(label), not start)
