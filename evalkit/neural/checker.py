@@ -14,8 +14,8 @@ from evalkit.neural.cache import Answers, Question, remembered
 from evalkit.neural.checkpoints import (
     CACHE_ONLY,
     CHECKER,
+    CHECKER_DIGEST,
     MULTILINGUAL_CHECKER,
-    SMALL_CHECKER,
     Checkpoint,
     NotCached,
     find_checkpoint,
@@ -26,7 +26,7 @@ type Pair = tuple[str, str]  # a premise and a claim
 type Judge = Callable[[list[Pair]], Sequence[float]]
 type Checker = CheckpointChecker | FunctionChecker
 
-_ENGLISH_ONLY = (CHECKER, SMALL_CHECKER)
+_ENGLISH_ONLY = (CHECKER_DIGEST, "f02e1a61e03a28d9")  # the default and the small checker
 # The languages of the multilingual checker's training pairs, as its card lists them.
 _MANY = frozenset(
     "ar bn de en es fa fr he hi id it ja ko mr nl pl ps pt ru sv sw ta tr uk ur vi zh".split()  # noqa: SIM905
@@ -50,9 +50,10 @@ def load_checker(
             f"checkpoint that does. The defaults know {', '.join(sorted(_MANY))}"
         )
     name = os.fspath(checker or (CHECKER if code == "en" else MULTILINGUAL_CHECKER))
-    if code != "en" and name.partition("@")[0] in _ENGLISH_ONLY:
+    found = CheckpointChecker(find_checkpoint(name, device), device)
+    if code != "en" and found.english_only:
         raise InputError(f"{name} knows only English: leave out --checker, or give another")
-    return CheckpointChecker(find_checkpoint(name, device), device)
+    return found
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,10 @@ class CheckpointChecker:
     @property
     def digest(self) -> str:
         return self.checkpoint.digest
+
+    @property
+    def english_only(self) -> bool:
+        return self.digest in _ENGLISH_ONLY
 
     @property
     def network(self) -> Network:
@@ -166,6 +171,7 @@ class FunctionChecker:
     judge: Judge
     device: str
     digest = "function"
+    english_only = False
 
     @property
     def name(self) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 lazy from huggingface_hub import snapshot_download
 
-from evalkit.errors import InputError
+from evalkit.errors import InputError, needs_extra
 
 CHECKER = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 MULTILINGUAL_CHECKER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
@@ -28,6 +28,7 @@ REVISIONS = {
     ENCODER: "722cf37b1afa9454edce342e7895e588b6ff1d59",
     MULTILINGUAL_ENCODER: "3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
 }
+CHECKER_DIGEST = "dab9739c90676e3d"  # which a copy in a folder has too
 
 CACHE_ONLY = "cache"  # a device on which nothing runs, and for which nothing is downloaded
 DEVICES = ("auto", "cpu", "cuda", "mps")
@@ -72,10 +73,7 @@ class Checkpoint:
 def find_checkpoint(name: str, device: str = "auto") -> Checkpoint:
     """A folder, or a repository on the Hugging Face hub as `NAME` or `NAME@REVISION`."""
     if not all(map(find_spec, ("huggingface_hub", "torch", "transformers"))):
-        raise (NotCached if device == CACHE_ONLY else InputError)(
-            f"running {name} needs the extra `neural`: "
-            "run pip install '.[neural]' in evalkit's folder"
-        )
+        raise (NotCached if device == CACHE_ONLY else InputError)(needs_extra(name, "neural"))
     if (folder := Path(name).expanduser()).is_dir():
         # A folder may be saved over between two calls, as in a training loop.
         stamps = frozenset((path, path.stat().st_mtime_ns) for path in folder.glob("*.*"))

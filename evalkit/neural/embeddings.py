@@ -1,54 +1,36 @@
 """Word pieces and their vectors, for SoftPan's `--embeddings`."""
 
-import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 from evalkit.errors import InputError, notify
 from evalkit.neural.checkpoints import EMBEDDER, Checkpoint, find_checkpoint
-from evalkit.neural.encoder import encode
-from evalkit.neural.network import load_network
+from evalkit.neural.encoder import load_encoder
 from pyramid.meaning import Pieces, salience
 
 _FITTED_DIGEST = "98198f285e2f57e9"
-_MOST_REMEMBERED = 60_000  # vectors
 
 
+@dataclass(frozen=True)
 class Embedder:
-    """Texts that it saw lately are not run again."""
+    checkpoint: Checkpoint
+    device: str
 
-    def __init__(self, checkpoint: Checkpoint, device: str) -> None:
-        self._checkpoint, self._device = checkpoint, device
-        self.digest = checkpoint.digest
-        self._seen: dict[str, Pieces] = {}
-        self._remembered = 0
-        self._turn = threading.Lock()
-        if self.digest != _FITTED_DIGEST:
-            notify(
-                f"SoftPan's coefficients were fitted with {EMBEDDER}. With {checkpoint.name} its "
-                "probabilities are not calibrated, and its agreement with people is not known"
-            )
+    @property
+    def digest(self) -> str:
+        return self.checkpoint.digest
 
     def __call__(self, texts: Sequence[str]) -> list[Pieces]:
-        network = load_network(self._checkpoint, self._device)
-        with self._turn:
-            if self._remembered > _MOST_REMEMBERED:
-                self._seen, self._remembered = {}, 0
-            new = [text for text in dict.fromkeys(texts) if text not in self._seen]
-            for text, encoded in zip(new, encode(network, new), strict=True):
-                spelt = network.spell(encoded.ids)
-                # An unknown piece would match any other.
-                kept = [
-                    at
-                    for at in range(len(spelt))[encoded.own]
-                    if salience(spelt[at]) and spelt[at] not in ("[UNK]", "<unk>")
-                ]
-                self._seen[text] = Pieces([spelt[at] for at in kept], encoded.vectors[kept])
-                self._remembered += len(kept) + 1
-            return [self._seen[text] for text in texts]
-
-
-_embedder = lru_cache(maxsize=1)(Embedder)
+        encoder = load_encoder(self.checkpoint, self.device)
+        tokenizer, found = encoder.network.tokenizer, []
+        unknown = tokenizer.unk_token  # it would match any other unknown piece
+        for text in encoder(texts):
+            spelt = tokenizer.convert_ids_to_tokens(text.ids)
+            own = range(len(spelt))[text.own]
+            kept = [at for at in own if salience(spelt[at]) and spelt[at] != unknown]
+            found.append(Pieces([spelt[at] for at in kept], text.vectors[kept]))
+        return found
 
 
 def load_embedder(name: str, device: str = "auto") -> Embedder:
@@ -58,3 +40,13 @@ def load_embedder(name: str, device: str = "auto") -> Embedder:
             f"its own name, such as {EMBEDDER}"
         )
     return _embedder(find_checkpoint(name, device), device)
+
+
+@lru_cache(maxsize=1)  # so that the notice is given once
+def _embedder(checkpoint: Checkpoint, device: str) -> Embedder:
+    if checkpoint.digest != _FITTED_DIGEST:
+        notify(
+            f"SoftPan's coefficients were fitted with {EMBEDDER}. With {checkpoint.name} its "
+            "probabilities are not calibrated, and its agreement with people is not known"
+        )
+    return Embedder(checkpoint, device)

@@ -1,13 +1,19 @@
 """A vector for each token of a text, however long the text is."""
 
+import threading
+from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evalkit.neural.network import Network, Row, windows
+from evalkit.neural.checkpoints import Checkpoint
+from evalkit.neural.network import Network, Row, load_network, windows
+
+_MOST_REMEMBERED = 64 << 20  # bytes
 
 
 @dataclass(frozen=True)
@@ -19,7 +25,37 @@ class Encoded:
     own: slice  # the tokens between the markers
 
 
-def encode(network: Network, texts: Sequence[str]) -> list[Encoded]:
+class Encoder:
+    """A network's vectors. Texts that it saw lately are not run again."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self._recent: OrderedDict[str, Encoded] = OrderedDict()
+        self._bytes = 0
+        self._turn = threading.Lock()
+
+    def __call__(self, texts: Sequence[str]) -> list[Encoded]:
+        with self._turn:
+            new = [text for text in dict.fromkeys(texts) if text not in self._recent]
+            for text, encoded in zip(new, _encode(self.network, new), strict=True):
+                self._recent[text] = encoded
+                self._bytes += encoded.vectors.nbytes
+            for text in texts:
+                self._recent.move_to_end(text)
+            found = [self._recent[text] for text in texts]
+            while self._bytes > _MOST_REMEMBERED:
+                self._bytes -= self._recent.popitem(last=False)[1].vectors.nbytes
+            return found
+
+
+_encoder = lru_cache(maxsize=2)(Encoder)
+
+
+def load_encoder(checkpoint: Checkpoint, device: str, layer: int | None = None) -> Encoder:
+    return _encoder(load_network(checkpoint, device, layer=layer))
+
+
+def _encode(network: Network, texts: Sequence[str]) -> list[Encoded]:
     """A text past the network's limit is read in overlapping windows.
 
     Each token then has its vector from the window in which it is farthest from an edge.

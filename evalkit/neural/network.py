@@ -37,11 +37,11 @@ class Network:
         self.name, self._device, self._classifies = checkpoint.name, device, classifies
         self.tokens = 0  # how many have been through the network
         with self._blamed():
-            self._tokenizer = _load_tokenizer(checkpoint)
+            self.tokenizer = _load_tokenizer(checkpoint)
             self._network = _load_network(checkpoint, classifies, layer).to(device)
         speed_up(self._network, device)
         self.config = self._network.config
-        self.limit = _limit(self._tokenizer, self.config)
+        self.limit = _limit(self.tokenizer, self.config)
 
     def tokenize(self, *sides: Sequence[str], **options: Any) -> list[dict[str, Any]]:
         """Each text, or each pair of texts, whole."""
@@ -50,11 +50,8 @@ class Network:
         # Half of a surrogate pair, which JSON can hold, is not text to a tokenizer.
         texts = [[text.encode(errors="replace").decode() for text in side] for side in sides]
         with _TURN:
-            columns = self._tokenizer(*texts, verbose=False, **options)
+            columns = self.tokenizer(*texts, verbose=False, **options)
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-
-    def spell(self, ids: Sequence[int]) -> list[str]:
-        return list(self._tokenizer.convert_ids_to_tokens(ids))
 
     def run(self, rows: Sequence[Row]) -> Iterator[dict[int, NDArray[np.float32]]]:
         """The outputs of one batch at a time, by their places in `rows`."""
@@ -74,7 +71,7 @@ class Network:
 
     def _forward(self, rows: list[Row]) -> NDArray[np.float32]:
         with self._blamed(), torch.inference_mode():
-            inputs = self._tokenizer.pad(rows, padding_side="right", return_tensors="pt")
+            inputs = self.tokenizer.pad(rows, padding_side="right", return_tensors="pt")
             outputs: NDArray[np.float32] = self._network(**inputs.to(self._device))[0].cpu().numpy()
         if not np.isfinite(outputs).all():
             raise InputError(f"{self.name} gives values that are not numbers: is it damaged?")

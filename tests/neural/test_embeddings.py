@@ -1,4 +1,3 @@
-import os
 import shutil
 import subprocess
 import sys
@@ -14,14 +13,7 @@ SCUS = ["The doctor bought a car", "Snow closed the mountain pass", "The council
 PEER = "A physician purchased an automobile."
 
 
-@pytest.fixture(scope="module", autouse=True)
-def checkpoint():
-    try:
-        find_checkpoint(EMBEDDER)
-    except evalkit.InputError as error:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(str(error))
+pytestmark = pytest.mark.usefixtures("embedder")
 
 
 def test_a_paraphrase_without_a_shared_word_is_matched():
