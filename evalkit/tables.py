@@ -8,26 +8,40 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import IO
 
-lazy from tabulate import tabulate
+lazy from tabulate import SEPARATING_LINE, tabulate
 
 from evalkit.names import guard_cell
 
 
-class Latex(str):
-    """A cell that is LaTeX already, and is not escaped."""
+@dataclass(frozen=True)
+class Marked:
+    """A number as it is to be printed, with a raised mark and what follows, such as an interval."""
+
+    number: str
+    mark: str = ""
+    after: str = ""
+    bold: bool = False
+
+
+RULE: Sequence[object] = ()  # in place of a row: a line across a table that people read
 
 
 @dataclass(frozen=True)
 class Table:
     """Rows of text, numbers and booleans. `None` and NaN are empty cells.
 
-    `notes` follow a table that people read; `about` holds the other keys of its JSON form.
+    `notes` follow a table that people read; `about` holds the other keys of its JSON form,
+    and `appendix` any long ones, which follow the rows. With a `caption`, which the `signature`
+    ends, its LaTeX form is a float that is ready for a paper.
     """
 
     columns: Sequence[str]
     rows: Iterable[Sequence[object]]
     notes: Sequence[str] = ()
     about: Mapping[str, object] = field(default_factory=dict)
+    caption: str = ""
+    signature: str | None = None
+    appendix: Mapping[str, object] = field(default_factory=dict)
 
 
 def write_table(table: Table, form: str, out: IO[str]) -> None:
@@ -68,7 +82,10 @@ def _write_json(table: Table, out: IO[str]) -> None:
         cells = (None if _is_empty(cell) else cell for cell in row)
         out.write(",\n  " if number else "\n  ")
         out.write(encode(dict(zip(table.columns, cells, strict=True))))
-    out.write("\n ]\n}\n")
+    out.write("\n ]")
+    for key, value in table.appendix.items():
+        out.write(f",\n {encode(key)}: {encode(value)}")
+    out.write("\n}\n")
 
 
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -79,47 +96,112 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
     | {"[": "{[}", "]": "{]}", "*": "{*}", "×": r"$\times$", "–": "--"}
+    | {"†": r"$\dagger$", "‡": r"$\ddagger$", "↓": r"$\downarrow$"}
 )
+_RAISED = str.maketrans({"†": r"\dagger", "‡": r"\ddagger"})
 _NUMERIC = re.compile(r"[-+]?[0-9]*\.?[0-9]|$")
+_WIDEST_COLUMN = 50  # characters that fit one column of a two-column paper, and twice that a page
 
 
 def escape(text: str, form: str) -> str:
     """Text as it must be written to show as itself in a terminal, Markdown or LaTeX."""
-    if isinstance(text, Latex):
-        return text
     text = _CONTROL.sub(lambda char: ascii(char[0])[1:-1], text)
     if form == "markdown":
         return _MARKDOWN.sub(r"\\\g<0>", text)
     return text.translate(_LATEX) if form == "latex" else text
 
 
-def _shown(cell: object, form: str) -> str:
-    if _is_empty(cell):
-        return ""
-    if isinstance(cell, bool):
-        return "yes" if cell else "no"
-    if isinstance(cell, float):
-        return f"{cell:.4f}"
-    return escape(cell if isinstance(cell, str) else str(cell), form)
+def decimals_for(values: Iterable[float]) -> int:
+    """For a column of numbers: four for shares, and about four digits for any other size."""
+    largest = max((abs(value) for value in values if math.isfinite(value)), default=0)
+    if not largest or 0.001 <= largest < 10:
+        return 4
+    return min(max(3 - math.floor(math.log10(largest)), 0), 12)
+
+
+def _marked(cell: Marked, form: str, mark_width: int) -> str:
+    if form == "latex":
+        number = rf"\mathbf{{{cell.number}}}" if cell.bold else cell.number
+        mark = cell.mark and f"^{{{cell.mark.translate(_RAISED)}}}"
+        return f"${number}{mark}$" + (cell.after and f" ${cell.after}$")
+    if form == "markdown":
+        mark = cell.mark.replace("*", r"\*") if cell.bold else cell.mark
+        return f"{f'**{cell.number}**' if cell.bold else cell.number}{mark} {cell.after}".strip()
+    # Padded, so that the numbers of a column stand under each other.
+    return f"{cell.number}{cell.mark:{mark_width or ''}}" + (cell.after and f" {cell.after:>14}")
+
+
+def _column(cells: Sequence[object], form: str) -> list[str]:
+    mark_width = max((len(cell.mark) for cell in cells if isinstance(cell, Marked)), default=0)
+
+    def shown(cell: object) -> str:
+        if _is_empty(cell):
+            return ""
+        if isinstance(cell, bool):
+            return "yes" if cell else "no"
+        if isinstance(cell, float):
+            return f"{cell:z.4f}"
+        if isinstance(cell, Marked):
+            return _marked(cell, form, mark_width)
+        return escape(str(cell), form)
+
+    return list(map(shown, cells))
+
+
+def _is_number(cell: object) -> bool:
+    return _is_empty(cell) or isinstance(cell, Marked) or bool(_NUMERIC.match(str(cell)))
 
 
 def _for_reading(table: Table, form: str) -> str:
-    rows = [[_shown(cell, form) for cell in row] for row in table.rows]
-    aligned = [
-        "right" if at and all(_NUMERIC.match(row[at]) for row in rows) else "left"
-        for at in range(len(table.columns))
-    ]
-    body = tabulate(
-        rows,
-        [escape(column, form) for column in table.columns],
-        tablefmt={"table": "simple", "markdown": "pipe", "latex": "latex_raw"}[form],
-        disable_numparse=True,
-        colalign=aligned if rows else None,
-    )
+    given = list(table.rows)
+    columns = list(zip(*filter(None, given), strict=True))
+    filled = zip(*(_column(cells, form) for cells in columns), strict=True)
+    rows = [list(next(filled)) if row else [] for row in given]
+    right = [at > 0 and all(map(_is_number, cells)) for at, cells in enumerate(columns)]
+    heads = [escape(column, form) for column in table.columns]
     if form == "latex":
-        notes = [f"% {escape(note, 'table')}" for note in table.notes]
-    elif form == "markdown":
-        notes = [f"\n{escape(note, form)}" for note in table.notes]
-    else:
-        notes = [""] * bool(table.notes) + [escape(note, form) for note in table.notes]
-    return "\n".join([body, *notes]) + "\n"
+        return _latex(table, heads, rows, right or [False] * len(heads))
+    body = tabulate(
+        [row or SEPARATING_LINE for row in rows if row or form == "table"],
+        heads,
+        tablefmt="simple" if form == "table" else "pipe",
+        disable_numparse=True,
+        preserve_whitespace=True,
+        colalign=["right" if is_right else "left" for is_right in right] or None,
+    )
+    notes = [escape(note, form) for note in (table.caption, *table.notes) if note]
+    if table.signature:  # as code, where nothing needs a backslash
+        notes[0] += f" Signature: `{escape(table.signature, 'table').replace('`', '%60')}`"
+    between = "\n" if form == "table" else "\n\n"
+    return "\n\n".join([body, between.join(notes)]).rstrip("\n") + "\n"
+
+
+def _latex(table: Table, heads: list[str], rows: list[list[str]], right: list[bool]) -> str:
+    """With the rules of the package booktabs. Notes are comments."""
+
+    def line(cells: list[str]) -> str:
+        return " & ".join(cells) + r" \\" if cells else r"\midrule"
+
+    alignment = "".join("r" if is_right else "l" for is_right in right)
+    lines = [
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        *map(line, [heads, [], *rows]),
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+    packages = "booktabs"
+    if table.caption:
+        printed = ([re.sub(r"\\[a-z]+|[${}^\\]", "", cell) for cell in row] for row in rows if row)
+        width = sum(max(map(len, cells)) + 2 for cells in zip(table.columns, *printed, strict=True))
+        if width > 1.6 * _WIDEST_COLUMN:
+            lines = [r"\resizebox{\textwidth}{!}{%", *lines[:-1], lines[-1] + "}"]
+            packages += ",graphicx"
+        kind = "table*" if width > _WIDEST_COLUMN else "table"
+        caption = escape(table.caption, "latex")
+        if table.signature:  # TeX needs spaces to break it at, and a signature ignores them
+            caption += " Signature: " + escape(re.sub("([|,])", r"\1 ", table.signature), "latex")
+        closing = rf"\caption{{{caption}}}", rf"\end{{{kind}}}"
+        lines = [rf"\begin{{{kind}}}[t]", r"\centering", r"\small", *lines, *closing]
+    notes = [rf"Needs \usepackage{{{packages}}}.", *table.notes]
+    return "\n".join([*lines, *(f"% {escape(note, 'table')}" for note in notes)]) + "\n"

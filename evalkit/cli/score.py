@@ -15,7 +15,8 @@ from evalkit.cli.common import (
 )
 from evalkit.cli.inputs import text_options
 from evalkit.cli.options import settings_options
-lazy from evalkit.report.leaderboard import data_table, paper_table, terminal_text
+lazy from evalkit.report.leaderboard import data_table, leading, terminal_text
+lazy from evalkit.report.paper import paper_table
 lazy from evalkit.scoring.batch import score
 
 
@@ -23,7 +24,9 @@ lazy from evalkit.scoring.batch import score
 @text_options
 @settings_options
 @click.option("--per-summary", is_flag=True, help="A row for each summary, not each system.")
-@click.option("--resamples", type=int, help="For the 95% intervals; 0 for none. Default: 1000.")
+@click.option(
+    "--resamples", type=int, help="For a report's tests; 0 drops the intervals too. Default: 1000."
+)
 @click.option("--seed", type=int, help="Of the resamples. Default: 0.")
 @click.option(
     "--rank-by",
@@ -54,10 +57,10 @@ def command(
 
     scores = score(peers=peers, models=models or None, **options)
     if per_summary or form in MACHINE_FORMATS:
-        print_table(data_table(scores, per_summary), form, output)
+        print_table(data_table(scores, per_summary, bool(output) and form == "json"), form, output)
     elif form == "table":
         text = terminal_text(scores, rank_by, max(shutil.get_terminal_size().columns, 60))
         with opened(output) as out:
             out.write(text)
     else:
-        print_table(paper_table(scores, rank_by), form, output)
+        print_table(paper_table(scores, leading(scores, rank_by)), form, output)

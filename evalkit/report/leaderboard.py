@@ -1,37 +1,41 @@
-"""`Scores` as tables: for programs, for a paper, and for a terminal."""
+"""`Scores` as tables: for programs, and for a terminal."""
 
 import math
+import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+import numpy as np
 lazy from tabulate import SEPARATING_LINE, tabulate
 
 from evalkit.errors import counted
 from evalkit.metrics.protocol import Measure
+from evalkit.scoring.ranks import Standing
 from evalkit.scoring.scores import Scores
-from evalkit.tables import Table, escape
+from evalkit.tables import Table, decimals_for, escape
 
 FORMAT_VERSION = 1  # of the JSON form
+MOST_KEPT = 1_000_000  # scores, beyond which writing them would be a wait that nobody asked for
 
 
-def data_table(scores: Scores, per_summary: bool) -> Table:
-    """Every column, in natural order of system and then topic."""
+def data_table(scores: Scores, per_summary: bool, saved: bool = False) -> Table:
+    """Every column, in natural order of system and then topic.
+
+    A JSON file of means that is `saved` keeps the scores behind them too, for `evalkit compare`.
+    """
     columns, rows = scores.summary_rows() if per_summary else scores.mean_rows()
-    return Table(columns, rows, _notes(scores), {"format": FORMAT_VERSION, **scores.about})
+    appendix = {}
+    if saved and not per_summary and scores.has_summary.sum() * len(scores.columns) <= MOST_KEPT:
+        appendix["summaries"] = {
+            name: np.where(cells == cells, cells.astype(object), None).tolist()  # NaN is null
+            for name, cells in scores.summary_columns().items()
+        }
+    about = {"format": FORMAT_VERSION, **scores.about}
+    return Table(columns, rows, _notes(scores), about, appendix=appendix)
 
 
 def _notes(scores: Scores) -> list[str]:
     return [f"Read {scores.description}.", f"Signature: {scores.signature}"]
-
-
-def _cell(scores: Scores, measure: str, system: int) -> tuple[str, str]:
-    """A mean and its interval. One topic has nothing to resample."""
-    mean, low, high = scores.intervals[measure][system]
-    if math.isnan(mean):
-        return "", ""
-    if math.isnan(low) or len(scores.topics) == 1:
-        return f"{mean:.4f}", ""
-    return f"{mean:.4f}", f"{low:.3f}–{high:.3f}"
 
 
 def _leader(measures: Sequence[Measure], rank_by: str) -> str:
@@ -42,29 +46,16 @@ def _leader(measures: Sequence[Measure], rank_by: str) -> str:
     ).name
 
 
-def paper_table(scores: Scores, rank_by: str) -> Table:
-    """One table for Markdown and LaTeX, ranked by the first metric."""
-    leader = _leader(scores.groups[scores.kinds[scores.leader].group or scores.leader], rank_by)
-    names, data = scores.mean_rows()
-    kept = [name for name in names if not name.endswith(("-low", "-high"))]
-    if not any(scores.authors):
-        kept.remove("is_author")
-    rows = []
-    for system in scores.standing(leader).order:
-        row = dict(zip(names, data[system], strict=True))
-        for measure in scores.measures:
-            mean, interval = _cell(scores, measure, system)
-            row[measure] = f"{mean} ({interval})" if interval else mean
-        rows.append([row[name] for name in kept])
-    ranked = f" Ranked by {leader}." * bool(scores.standing(leader).ranks)
-    return Table(kept, rows, [scores.how_averaged + ranked, *_notes(scores)])
+def leading(scores: Scores, rank_by: str) -> str:
+    """The measure that orders a table of all the measures."""
+    return _leader(scores.groups[scores.kinds[scores.leader].group or scores.leader], rank_by)
 
 
 def terminal_text(scores: Scores, rank_by: str, width: int) -> str:
     """A ranked table for each metric, since all their measures would not fit side by side."""
     read, signature = _notes(scores)
     tables = [
-        _block(scores, title, measures, _leader(measures, rank_by), width)
+        _block(scores, title, measures, scores.standing(_leader(measures, rank_by)), width)
         for title, measures in scores.groups.items()
     ]
     return (
@@ -78,42 +69,73 @@ def _folded(signature: str, width: int) -> str:
     return "\n".join(lines).replace("| ", "|")
 
 
-def _joined(mean: str, interval: str, stacked: bool) -> str:
-    """Without its leading zeros, an interval fits beside its mean in 80 columns."""
-    return (f"{mean}\n{interval}" if stacked else f"{mean} {interval.replace('0.', '.')}").strip()
+def _cells(scores: Scores, measure: str, stacked: bool) -> list[str]:
+    """Each system's mean, with its interval beside it or under it."""
+    figures = scores.intervals[measure]
+    decimals = decimals_for(figures[:, 0])
+    fewer = decimals - (decimals > 1)
+    cells = []
+    for mean, low, high in figures.tolist():
+        interval = f"{low:z.{fewer}f}{' to ' if low < 0 else '–'}{high:z.{fewer}f}"
+        # Without its leading zeros, an interval fits beside its mean in 80 columns.
+        interval = f"\n{interval}" if stacked else " " + re.sub(r"\b0\.", ".", interval)
+        number = "" if math.isnan(mean) else f"{mean:z.{decimals}f}"
+        cells.append(number if math.isnan(low) else number + interval)
+    return cells
 
 
-def _block(scores: Scores, title: str, measures: Sequence[Measure], leader: str, width: int) -> str:
-    standing = scores.standing(leader)
-    systems = [at for at in standing.order if not standing.is_author[at]]
-    authors, counts = standing.order[len(systems) :], standing.topics.tolist()
-    uneven = len(set(counts)) > 1
-    heads = {one.name: escape(one.label or one.name, "table") for one in measures}
+def _block(
+    scores: Scores, title: str, measures: Sequence[Measure], standing: Standing, width: int
+) -> str:
+    counts = set(standing.topics.tolist())
+    heading = escape(title, "table")
+    if len(counts) == 1:
+        heading += f" over {counted(*counts, 'topic')}"
+    if standing.ranks:
+        heading += f", ranked by {_head(scores.kinds[standing.measure])}"
+        heading += "" if standing.higher_is_better else " (lower is better)"
+    footers = [standing.why_apart]
+    if standing.writers and standing.ranks:
+        footers.append("The last rows are human writers, scored against the other models.")
+    body = _fitted(scores, measures, standing, width)
+    return "\n".join(
+        [textwrap.fill(heading, width), body, *textwrap.wrap(" ".join(footers).strip(), width)]
+    )
 
-    def rows(chosen: list[int], stacked: bool) -> Iterator[list[str]]:
-        for system in chosen:
-            name = escape(scores.systems[system], "table")
-            if stacked:
-                name = "\n".join(textwrap.wrap(name, max(width - 55, 10)))
-            cells = [_cell(scores, measure, system) for measure in heads]
-            yield [
-                str(standing.ranks.get(system, "")),
-                name,
-                *[f"{counts[system]:,}"] * uneven,
-                *(_joined(*cell, stacked) for cell in cells),
-            ]
 
+def _head(measure: Measure) -> str:
+    return escape(measure.label or measure.name, "table")
+
+
+def _fitted(scores: Scores, measures: Sequence[Measure], standing: Standing, width: int) -> str:
+    """With intervals beside the means if they fit, or else under them, or else in several parts."""
     for stacked in (False, True):
-        body = [*rows(systems, stacked), *[SEPARATING_LINE] * bool(systems and authors)]
-        text = tabulate(
-            [*body, *rows(authors, stacked)],
-            ["#", "system", *["topics"] * uneven, *heads.values()],
-            disable_numparse=True,
-            colalign=["right", "left", *["right"] * uneven],
-        )
+        text = _tabulated(scores, measures, standing, stacked, width)
         if len(text.split("\n")[1]) <= width:  # the rule under the header spans the table
-            break
-    over = "" if uneven else f" over {counted(counts[0], 'topic')}"
-    footer = "\nThe rows without a rank are human writers, scored against the other models."
-    ranked = f", ranked by {heads[leader]}" if standing.ranks else ""
-    return f"{title}{over}{ranked}\n{text}{footer if authors and ranked else ''}"
+            return text
+    if len(measures) == 1:
+        return text
+    half = (len(measures) + 1) // 2
+    parts = measures[:half], measures[half:]
+    return "\n\n".join(_fitted(scores, part, standing, width) for part in parts)
+
+
+def _tabulated(
+    scores: Scores, measures: Sequence[Measure], standing: Standing, stacked: bool, width: int
+) -> str:
+    names = [escape(name, "table") for name in scores.systems]
+    if stacked:
+        names = [textwrap.fill(name, max(width - 55, 10)) for name in names]
+    columns = [("system", names, "left")]
+    if standing.ranks:
+        columns.insert(
+            0, ("#", [str(standing.ranks.get(at, "")) for at in range(len(names))], "right")
+        )
+    if np.ptp(standing.topics) or standing.apart:
+        columns.append(("topics", [f"{count:,}" for count in standing.topics.tolist()], "right"))
+    columns += [(_head(one), _cells(scores, one.name, stacked), "left") for one in measures]
+    heads, cells, aligned = zip(*columns, strict=True)
+    rows: list[object] = []
+    for part in filter(None, (standing.comparable, standing.apart, standing.writers)):
+        rows += [SEPARATING_LINE, *([column[at] for column in cells] for at in part)]
+    return tabulate(rows[1:], heads, disable_numparse=True, colalign=aligned)

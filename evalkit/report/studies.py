@@ -11,7 +11,7 @@ from evalkit.study.correlations import Correlation
 from evalkit.study.metric_comparisons import Contest
 from evalkit.study.plan import UNITS
 from evalkit.study.results import Results, stars
-from evalkit.tables import Latex, Table
+from evalkit.tables import Marked, Table
 
 _MARKS = "* p < 0.05, ** p < 0.01."
 
@@ -44,16 +44,11 @@ def _distinct(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _cell(row: Correlation | None, form: str) -> str:
+def _cell(row: Correlation | None, form: str) -> Marked | None:
     if row is None or math.isnan(row.value):
-        return ""
-    value, marks = f"{row.value:z.3f}", stars(row.p)
+        return None
     interval = "" if math.isnan(row.low) else f"[{row.low:z.2f}, {row.high:z.2f}]"
-    if form == "latex":
-        return Latex(f"${value}{marks and '^{' + marks + '}'}$" + (interval and f" ${interval}$"))
-    if form == "table":  # padded, so that the values of a column stand under each other
-        return f"{value}{marks:2} {interval:>14}" if interval else f"{value}{marks:2}"
-    return f"{value}{marks} {interval}".strip()
+    return Marked(f"{row.value:z.3f}", stars(row.p), interval)
 
 
 def _sizes(rows: Sequence[Correlation]) -> list[str]:
@@ -71,14 +66,10 @@ def _sizes(rows: Sequence[Correlation]) -> list[str]:
     return [f"n for {', '.join(judgments)}: {said}." for said, judgments in lines.items()]
 
 
-def _p(p: float, form: str) -> str:
+def _p(p: float, form: str) -> Marked | None:
     if math.isnan(p):
-        return ""
-    value, marks = f"{p:.4f}" if p >= 1e-4 else f"{p:.0e}", stars(p)
-    if form == "latex":
-        value = value if p >= 1e-4 else "<0.0001"
-        return Latex(f"${value}{marks and '^{' + marks + '}'}$")
-    return f"{value}{marks:2}" if form == "table" else value + marks
+        return None
+    return Marked(f"{p:.4f}" if p >= 1e-4 else "<0.0001", stars(p))
 
 
 def tests_table(results: Results[Comparison] | Results[Contest], form: str) -> Table:

@@ -122,8 +122,8 @@ def score_campaign(
     if lacking:
         names = [f"{peers.names[at]} has {has_summary[at].sum():,}" for at in lacking]
         notify(
-            f"the means are not comparable: each is over the topics that its system has, "
-            f"and of {shape[1]:,} topics {some(names)}"
+            f"of {shape[1]:,} topics {some(names)}: a mean is over the topics that its system has, "
+            "so only systems with the same topics are ranked"
         )
     for values in columns.values():
         values.flags.writeable = False
@@ -138,5 +138,5 @@ def score_campaign(
         description=description,
         resamples=settings.resamples,
         seed=settings.seed,
-        jobs=jobs or 1,
+        percentile_intervals=settings.intervals == "percentile",
     )

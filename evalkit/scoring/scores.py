@@ -1,18 +1,21 @@
 """Scores by system and topic: the result of a run, or a table of scores or judgments as read."""
 
+import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 lazy import pandas as pd
 
 from evalkit.arrays import Bools, Floats, Ints
 from evalkit.errors import counted
 from evalkit.metrics.protocol import Measure
-from evalkit.scoring.ranks import Standing
+from evalkit.scoring.ranks import Standing, like_with_like
 from evalkit.scoring.settings import known_measure
-from evalkit.stats.means import check_resampling, mean_intervals
+from evalkit.stats.means import FEWEST_TOPICS, check_resampling, mean_interval, percentile_interval
 lazy from evalkit.markup import render
 
 _ROWS_AT_ONCE = 1 << 12
@@ -47,10 +50,11 @@ class Scores:
     description: str = ""
     resamples: int = 1000
     seed: int = 0
-    jobs: int = 1  # for the intervals
+    percentile_intervals: bool = False  # to repeat a signature of evalkit 0.1.0
     # The rows behind each value: different people's answers, or in a table of means its topics.
     answers: Mapping[str, Ints] = field(default_factory=dict)
     ends: Mapping[str, Floats] = field(default_factory=dict)  # a table of means has its own
+    is_comparable: Bools | None = None  # and may say which systems had the same topics
 
     @property
     def measures(self) -> list[str]:
@@ -81,8 +85,14 @@ class Scores:
 
     def _repr_html_(self) -> str:
         leader = self.standing(self.leader)
-        shown = leader.order[:_MOST_IN_A_NOTEBOOK]
-        return render("evalkit.scoring", "scores.html", scores=self, leader=leader, shown=shown)
+        return render(
+            "evalkit.scoring",
+            "scores.html",
+            scores=self,
+            leader=leader,
+            standings=[self.standing(one.name) for group in self.groups.values() for one in group],
+            shown=leader.order[:_MOST_IN_A_NOTEBOOK],
+        )
 
     def only(self, measures: Iterable[str]) -> Scores:
         return replace(self, columns={name: self.columns[name] for name in measures})
@@ -98,6 +108,7 @@ class Scores:
             is_author=self.is_author[rows],
             answers={name: counts[rows] for name, counts in self.answers.items()},
             ends={name: ends[rows] for name, ends in self.ends.items()},
+            is_comparable=None if self.is_comparable is None else self.is_comparable[rows],
         )
 
     def resampled(self, resamples: int | None, seed: int | None) -> Scores:
@@ -127,20 +138,33 @@ class Scores:
     @cached_property
     def intervals(self) -> dict[str, Floats]:
         """For each measure, systems by (mean, low, high)."""
-        rows = np.concatenate(list(self.columns.values()))
-        found = mean_intervals(rows, self.resamples * bool(self.topics), self.seed, self.jobs)
-        by_measure = dict(zip(self, found.reshape(-1, len(self.systems), 3), strict=True))
-        for name in by_measure.keys() & self.ends.keys():
-            by_measure[name][:, 1:] = self.ends[name]
-        return by_measure
+        found = {name: np.array([*map(self._averaged, self[name])]) for name in self}
+        for name in found.keys() & self.ends.keys():
+            found[name][:, 1:] = self.ends[name]
+        return found
+
+    def _averaged(self, row: Floats) -> tuple[float, float, float]:
+        if not len(scores := row[~np.isnan(row)]):
+            return np.nan, np.nan, np.nan
+        if not (self.resamples and self.topics):
+            return scores.mean(), np.nan, np.nan
+        if self.percentile_intervals:
+            return scores.mean(), *percentile_interval(scores, self.resamples, self.seed)
+        return scores.mean(), *mean_interval(scores)
 
     @property
     def how_averaged(self) -> str:
         if not self.topics:
             return "Means and 95% intervals are the table's own." if self.ends else ""
-        if len(self.topics) == 1 or not self.resamples:
+        if not self.resamples:
             return "Means over topics."
-        return f"Means over topics, with 95% intervals from {counted(self.resamples, 'resample')}."
+        if self.percentile_intervals:
+            return f"Means over topics, with intervals from {counted(self.resamples, 'resample')}."
+        if len(self.topics) < FEWEST_TOPICS:
+            return f"Means over topics. An interval needs {FEWEST_TOPICS} topics or more."
+        if any(np.isnan(at[~np.isnan(at[:, 0])]).any() for at in self.intervals.values()):
+            return f"Means over topics. A 95% interval needs {FEWEST_TOPICS} scores, not all equal."
+        return "Means over topics, with 95% intervals."
 
     def topic_counts(self, measure: str) -> Ints:
         """How many topics are behind each system's mean."""
@@ -150,10 +174,12 @@ class Scores:
 
     def standing(self, measure: str) -> Standing:
         mean, low, high = self.intervals[measure].T
-        if len(self.topics) == 1:  # which has nothing to resample
-            low = high = np.full_like(mean, np.nan)
         direction, topics = self.kinds[measure].higher_is_better, self.topic_counts(measure)
-        return Standing(measure, direction, mean, low, high, topics, self.authors)
+        has_score = ~np.isnan(self[measure])
+        if self.is_comparable is not None:
+            has_score &= self.is_comparable[:, None]
+        alike = like_with_like(has_score, topics, self.authors)
+        return Standing(measure, direction, mean, low, high, topics, self.authors, alike)
 
     def means(self) -> pd.DataFrame:
         """A row for each system: its mean of each measure, with the ends of the 95% interval."""
@@ -164,28 +190,41 @@ class Scores:
         """A row for each summary."""
         if not self.topics:
             return self.means()
+        frame = pd.DataFrame(self.summary_columns() | self._direction_column)
+        frame.attrs = self.about
+        return frame
+
+    def summary_columns(self) -> dict[str, NDArray[Any]]:
         system, topic = np.nonzero(self.has_summary)
-        columns = {
+        return {
             "system": np.array(self.systems, object)[system],
             "topic": np.array(self.topics, object)[topic],
             **{name: values[system, topic] for name, values in self.columns.items()},
             "is_author": self.is_author[system, topic],
         }
-        frame = pd.DataFrame(columns)
-        frame.attrs = dict(self.about.items())
-        return frame
 
     @property
     def about(self) -> dict[str, object]:
         """What a file or a DataFrame keeps beside the rows. The name of ours tells a direction."""
         about: dict[str, object] = {"signature": self.signature, "read": self.description}
-        own = [self.kinds[name] for name in self if not _is_ours(self.kinds[name])]
-        if own:
+        if own := [self.kinds[name] for name in self if self.is_own(name)]:
             about["measures"] = {
                 kind.name: {"higher_is_better": kind.higher_is_better, "about": kind.about}
                 for kind in own
             }
         return about
+
+    def is_own(self, measure: str) -> bool:
+        """Whether a measure is the user's own, and not one that evalkit has."""
+        return (known := known_measure(measure)) is None or known.group != self.kinds[measure].group
+
+    @property
+    def _direction_column(self) -> dict[str, str]:
+        """CSV has nothing but rows, so each row tells any direction that a name does not."""
+        usual = {name: (known_measure(name) or Measure(name)).higher_is_better for name in self}
+        told = {name: self.kinds[name].higher_is_better for name in self}
+        unusual = {name: told[name] for name in self if told[name] != usual[name]}
+        return {"higher_is_better": json.dumps(unusual, ensure_ascii=False)} if unusual else {}
 
     def mean_rows(self) -> tuple[list[str], list[list[object]]]:
         """The columns and rows of `means`, as plain values."""
@@ -200,10 +239,14 @@ class Scores:
             )
         columns |= {name: count.tolist() for name, count in counts.items()}
         columns["is_author"] = self.authors.tolist()
+        if (standing := self.standing(self.leader)).apart:
+            columns["is_comparable"] = standing.is_comparable.tolist()
+        columns |= {key: [cell] * len(topics) for key, cell in self._direction_column.items()}
         return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]
 
     def summary_rows(self) -> tuple[list[str], Iterator[list[object]]]:
         """The columns of `to_frame`, and its rows as plain values, made as they are needed."""
+        last = self._direction_column
 
         def rows() -> Iterator[list[object]]:
             for at, system in enumerate(self.systems):
@@ -212,10 +255,6 @@ class Scores:
                     arrays = *self.columns.values(), self.is_author
                     cells = (values[at, part].tolist() for values in arrays)
                     for topic, *values in zip(part.tolist(), *cells, strict=True):
-                        yield [system, self.topics[topic], *values]
+                        yield [system, self.topics[topic], *values, *last.values()]
 
-        return ["system", "topic", *self.measures, "is_author"], rows()
-
-
-def _is_ours(measure: Measure) -> bool:
-    return (known := known_measure(measure.name)) is not None and known.group == measure.group
+        return ["system", "topic", *self.measures, "is_author", *last], rows()

@@ -64,6 +64,7 @@ class Settings:
     device: str = "auto"
     resamples: int = 1000
     seed: int = 0
+    intervals: str | None = None  # `percentile`, which only a signature of 0.1.0 asks for
 
     def __post_init__(self) -> None:
         check_choice("stopwords", self.stopwords, ("keep", "drop"))

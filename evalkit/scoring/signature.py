@@ -32,7 +32,7 @@ _ALWAYS: dict[str, Callable[[str], object]] = {
     "resamples": int,
     "seed": int,
 }
-_IF_SET: dict[str, Callable[[str], object]] = {"pyramids": str}
+_IF_SET: dict[str, Callable[[str], object]] = {"pyramids": str, "intervals": str}
 _OF_METRICS: dict[str, Callable[[str], object]] = {"threshold": float}
 _READERS = _ALWAYS | _IF_SET | _OF_METRICS
 _HARMLESS = ("unicode", "evalkit")  # whatever changes a score has a part of its own
@@ -66,7 +66,9 @@ def parse_signature(signature: str) -> tuple[dict[str, Any], dict[str, str]]:
     """The settings in a signature, and its other parts."""
     line = "".join(str(signature).split()).removeprefix("Signature:")
     parts = dict(part.partition(":")[::2] for part in line.split("|"))
-    settings = {}
+    settings: dict[str, Any] = (
+        {"intervals": "percentile"} if parts.get("evalkit") == "0.1.0" else {}
+    )
     for name, read in _READERS.items():
         try:
             if (key := name.replace("_", "-")) in parts or name in _ALWAYS:

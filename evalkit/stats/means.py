@@ -1,17 +1,18 @@
-"""Each system's mean over topics, with a seeded percentile bootstrap interval."""
+"""Each system's mean over topics, with its 95% interval."""
 
-from functools import cache
-from itertools import starmap
-from typing import Any
+import math
 
 import numpy as np
-lazy from threadpoolctl import ThreadpoolController
 
-from evalkit.arrays import Floats, Ints
+from evalkit.arrays import owners
 from evalkit.errors import check_whole
-from evalkit.parallel import spread
+from evalkit.stats.arrays import Floats, blocks, varies
 
 MOST_RESAMPLES = 1_000_000
+# With fewer topics, even the scores' whole range holds their median less than 95% of the time.
+FEWEST_TOPICS = 6
+
+_Z = 1.959963984540054  # the normal distribution's 97.5% point
 _TOPICS_AT_ONCE = 1 << 12
 _DRAWS_AT_ONCE = 1 << 17
 
@@ -21,73 +22,51 @@ def check_resampling(resamples: object, seed: object) -> None:
     check_whole("seed", seed, 0, 2**64)
 
 
-def mean_intervals(values: Floats, resamples: int, seed: int, jobs: int = 1) -> Floats:
-    """The mean and its 95% interval's ends, for each row of scores by topic. NaN is left out.
+def mean_interval(scores: Floats) -> tuple[float, float]:
+    """Student's interval, lengthened on the side of the longer tail by Johnson's (1978) term.
 
-    A row's interval does not depend on the other rows.
+    Scores are skewed, and a small sample that misses the tail has both a low mean and a low
+    spread. Too few scores, or equal ones, tell nothing of the tail, and have no interval.
     """
-    found = np.full((len(values), 3), np.nan)
-    present = ~np.isnan(values)
-    alike: dict[bytes, list[int]] = {}
-    for at, row in enumerate(present):
-        alike.setdefault(np.packbits(row).tobytes(), []).append(at)
-    for rows in alike.values():
-        if not (topics := present[rows[0]]).any():
-            continue
-        whole = len(rows) == len(values) and topics.all()
-        scores = values if whole else values[np.ix_(rows, topics)]
-        found[rows, 0] = scores.mean(axis=1)
-        if resamples:
-            means = np.sort(_resampled_means(scores, resamples, seed, jobs), axis=0)
-            ends = [_quantile(means, 0.025), _quantile(means, 0.975)]
-            # Rounding must not give a constant score an interval.
-            constant = scores.min(axis=1) == scores.max(axis=1)
-            found[rows, 1:] = np.where(constant, found[rows, 0], ends).T
-    return found
+    count = len(scores)
+    if count < FEWEST_TOPICS or not varies(scores, None):
+        return math.nan, math.nan
+    mean, least, most = scores.mean(), scores.min(), scores.max()
+    centred = (scores - mean) / (most - least)  # so that no power overflows
+    squares = centred * centred
+    spread = math.sqrt(squares.sum() / (count - 1))
+    skewness = (squares * centred).sum() / spread**3 * count / (count - 1) / (count - 2)
+    t = _student_point(count - 2)  # the skewness takes a degree of freedom
+    lean = skewness * (2 * t * t + 1) / (6 * math.sqrt(count))
+    error = (most - least) * spread / math.sqrt(count)
+    low, high = mean - (t + max(-lean, 0)) * error, mean + (t + max(lean, 0)) * error
+    if least >= 0:  # a count or a share
+        low, high = max(low, 0), min(high, 1 if most <= 1 else math.inf)
+    return float(low), float(high)
 
 
-def _quantile(ordered: Floats, share: float) -> Floats:
-    """As `numpy.quantile`, whose first call imports more than a small run takes."""
-    place = share * (len(ordered) - 1)
-    below, above = ordered[int(place)], ordered[min(int(place) + 1, len(ordered) - 1)]
-    between: Floats = below + (place % 1) * (above - below)
-    return between
-
-
-def _resampled_means(scores: Floats, resamples: int, seed: int, jobs: int) -> Floats:
-    """A resample's draws are dealt to blocks of topics first, so that each block fits the cache."""
-    topics = scores.shape[1]
-    starts = range(0, topics, _TOPICS_AT_ONCE)
-    sizes = np.diff([*starts, topics])
-    dealer = np.random.default_rng(seed)
-    draws = dealer.multinomial(topics, sizes / topics, resamples)
-    blocks = (scores[:, start : start + _TOPICS_AT_ONCE] for start in starts)
-    tasks = zip(blocks, draws.T, dealer.spawn(len(sizes)), strict=True)
-    sums = (
-        spread(_on_one_thread, tasks, jobs) if len(sizes) > 1 else starmap(_resampled_sums, tasks)
+def _student_point(freedom: int) -> float:
+    """The 97.5% point of t, by Fisher's series. SciPy takes longer to import than a small run."""
+    terms = (
+        _Z,
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
     )
-    total: Floats = sum(sums, np.zeros((resamples, len(scores))))
-    return total / topics
+    return sum(term / float(freedom) ** power for power, term in enumerate(terms))
 
 
-@cache
-def _blas() -> Any:
-    return ThreadpoolController()
-
-
-def _on_one_thread(block: Floats, draws: Ints, generator: np.random.Generator) -> Floats:
-    """On many small products, BLAS's own threads spend more time waiting than working."""
-    with _blas().limit(limits=1, user_api="blas"):
-        return _resampled_sums(block, draws, generator)
-
-
-def _resampled_sums(block: Floats, draws: Ints, generator: np.random.Generator) -> Floats:
-    topics = block.shape[1]
-    step, by_topic, sums = _DRAWS_AT_ONCE // topics, block.T.copy(), []
-    for start in range(0, len(draws), step):
-        counts = draws[start : start + step]
-        cells = np.repeat(np.arange(len(counts)) * topics, counts)
-        cells += generator.integers(topics, size=len(cells), dtype=np.uint16)
-        times = np.bincount(cells, minlength=len(counts) * topics).reshape(-1, topics)
-        sums.append(times.astype(np.float64) @ by_topic)
-    return np.concatenate(sums)
+def percentile_interval(scores: Floats, resamples: int, seed: int) -> tuple[float, float]:
+    """The bootstrap interval that a signature of evalkit 0.1.0 stands for, draw for draw."""
+    parts = np.split(scores, range(_TOPICS_AT_ONCE, len(scores), _TOPICS_AT_ONCE))
+    dealer = np.random.default_rng(seed)
+    draws = dealer.multinomial(len(scores), [len(p) / len(scores) for p in parts], resamples)
+    sums = np.zeros(resamples)
+    for part, counts, random in zip(parts, draws.T, dealer.spawn(len(parts)), strict=True):
+        for some in blocks(resamples, len(part), _DRAWS_AT_ONCE):
+            owner = owners(counts[some])
+            drawn = part[random.integers(len(part), size=len(owner), dtype=np.uint16)]
+            sums[some] += np.bincount(owner, drawn, len(counts[some]))
+    low, high = np.quantile(sums / len(scores), [0.025, 0.975])
+    return float(low), float(high)

@@ -142,5 +142,5 @@ def test_scores_are_read_back_whole(run, mine, fixtures, per_summary):
     run("score", *mine, *flags, *per_summary, "-o", "scores.json")
     scores = evalkit.score(peers=fixtures / "peers", models=fixtures / "models", **options)
     again = evalkit.read_scores("scores.json")
-    assert again.mean_rows() == scores.mean_rows()
+    assert again.means().equals(scores.means())
     assert (again.signature, again.description) == (scores.signature, scores.description)

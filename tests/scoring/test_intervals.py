@@ -2,31 +2,54 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from evalkit.stats.means import mean_intervals
+import evalkit
+from evalkit.stats.means import mean_interval, percentile_interval
 
 
-@pytest.mark.parametrize("topics", [30, 9000])
-def test_intervals_agree_with_scipy(topics):
-    scores = np.random.default_rng(1).beta(1, 6, topics)
-    mean, *ends = mean_intervals(scores[None], 3000, seed=0)[0]
-    theirs = stats.bootstrap(
-        [scores], np.mean, n_resamples=3000, method="percentile", batch=200, rng=0
+@pytest.mark.parametrize("topics", [6, 7, 30, 9000])
+def test_symmetric_scores_have_students_interval(topics):
+    scores = np.linspace(2, 3, topics)
+    expected = stats.t.interval(0.95, topics - 2, scores.mean(), stats.sem(scores))
+    assert mean_interval(scores) == pytest.approx(expected, abs=0.002 * stats.sem(scores))
+
+
+@pytest.mark.parametrize("topics", [6, 10, 50])
+@pytest.mark.parametrize("shape", [(1.5, 12), (5, 5), (12, 1.5)])
+def test_intervals_hold_the_mean_of_skewed_scores(topics, shape):
+    samples = np.random.default_rng(0).beta(*shape, (1500, topics))
+    low, high = np.array([*map(mean_interval, samples)]).T
+    truth = shape[0] / sum(shape)
+    assert 0.93 <= np.mean((low <= truth) & (truth <= high)) <= 0.985
+    assert low.min() >= 0 and high.max() <= 1
+
+
+@pytest.mark.parametrize("scores", [[0.3], [0.1, 0.2, 0.3, 0.4, 0.5], [0.0] * 8])
+def test_few_or_equal_scores_have_no_interval(scores):
+    assert np.isnan(mean_interval(np.array(scores))).all()
+
+
+def test_a_missing_interval_has_its_reason():
+    scores = evalkit.score(peers=["oak elm", "fir"], models=["oak", "fir yew"])
+    assert scores.means()["rouge-1-f-low"].isna().all()
+    assert "needs 6 topics" in scores.how_averaged
+
+
+def test_the_first_releases_signature_repeats_its_intervals(fixtures):
+    texts = {"peers": fixtures / "peers", "models": fixtures / "models"}
+    new = evalkit.score(**texts, metrics="rouge-2", profile="rouge155")
+    with pytest.warns(evalkit.Notice, match="0.1.0"):
+        old = evalkit.score(**texts, signature=new.signature.replace(evalkit.__version__, "0.1.0"))
+    row = old["rouge-2-f"][0]
+    assert tuple(old.intervals["rouge-2-f"][0, 1:]) == percentile_interval(row, 1000, 0)
+    assert evalkit.score(**texts, signature=old.signature).means().equals(old.means())
+    assert not new.means().equals(old.means())
+
+
+def test_percentile_intervals_are_those_that_0_1_0_gave():
+    scores = np.random.default_rng(1).beta(1, 6, 9000)
+    assert percentile_interval(scores[:30], 1000, 0) == pytest.approx(
+        (0.1101730502762, 0.205325235212), abs=1e-12
     )
-    assert mean == scores.mean()
-    assert ends == pytest.approx(theirs.confidence_interval, abs=0.25 * theirs.standard_error)
-
-
-def test_a_row_depends_on_its_own_topics_and_the_seed_alone():
-    scores = np.random.default_rng(1).random((3, 5000))
-    scores[1, ::2] = np.nan
-    found = mean_intervals(scores, 200, seed=0)
-    assert found[1] == pytest.approx(mean_intervals(scores[1:2, 1::2], 200, seed=0)[0], abs=1e-14)
-    assert (found == mean_intervals(scores, 200, seed=0, jobs=2)).all()
-    assert (found[:, 1] != mean_intervals(scores, 200, seed=1)[:, 1]).all()
-
-
-def test_constant_and_missing_scores():
-    found = mean_intervals(np.array([[0.1] * 7, [np.nan] * 7]), 100, seed=0)
-    assert found[0, 0] == found[0, 1] == found[0, 2]
-    assert np.isnan(found[1]).all()
-    assert np.isnan(mean_intervals(np.ones((1, 3)), 0, seed=0)[0, 1:]).all()
+    assert percentile_interval(scores, 200, 3) == pytest.approx(
+        (0.1413993567805, 0.1464173771576), abs=1e-12
+    )

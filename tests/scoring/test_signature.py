@@ -19,13 +19,14 @@ OPTIONS |= {"stopwords": "drop", "max_words": 3, "sentences": "split", "jackknif
 def test_a_signature_repeats_the_run():
     first = evalkit.score(**TEXTS, **OPTIONS)
     again = evalkit.score(**TEXTS, signature="Signature: " + first.signature.replace("|", "|\n"))
-    assert (again.signature, again.mean_rows()) == (first.signature, first.mean_rows())
+    assert again.signature == first.signature and again.means().equals(first.means())
 
 
 def test_every_setting_is_in_the_signature():
     signature = evalkit.score(**TEXTS, pyramids="auto").signature
     keys = {part.split(":")[0].replace("-", "_") for part in signature.split("|")}
-    assert keys >= {field.name for field in fields(Settings)} - {"own", "checker", "device"}
+    unsigned = {"own", "checker", "device", "intervals"}
+    assert keys >= {field.name for field in fields(Settings)} - unsigned
     assert keys >= {"splitter", "evalkit"}
     assert evalkit.score(**TEXTS, signature=signature).signature == signature
 
