@@ -3,7 +3,7 @@
 import weakref
 from array import array
 from collections.abc import Iterable
-from itertools import islice
+from itertools import batched, chain, islice
 from typing import IO
 lazy import tempfile
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from evalkit.arrays import Ints, offsets
 
-_IN_MEMORY = 1 << 25  # characters
+_IN_MEMORY = 1 << 24  # characters
 _AT_ONCE = 1 << 8
 
 
@@ -38,13 +38,12 @@ class Texts:
     def _spill(self, rest: Iterable[str]) -> None:
         self._file = file = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the store)
         weakref.finalize(self, file.close)
-        some, self._held, sizes = self._held, [], array("q")
-        while some:
+        texts, self._held, sizes = chain(self._held, rest), [], array("q")
+        for some in batched(texts, _AT_ONCE, strict=False):
             joined = "".join(some)
             raw = joined.encode(errors="surrogatepass")
             file.write(raw)
             sizes.extend(map(len if len(raw) == len(joined) else _size, some))
-            some = list(islice(rest, _AT_ONCE))
         self._sizes = np.asarray(sizes)
         self._starts = offsets(self._sizes)
 
@@ -66,7 +65,9 @@ class Texts:
         raws: Iterable[bytes]
         if high - low <= 8 * int((ends - starts).sum()):  # near enough for one read
             places = map(slice, (starts - low).tolist(), (ends - low).tolist(), strict=False)
-            raws = map(_read(self._file, low, high).__getitem__, places)
+            if (span := _read(self._file, low, high)).isascii():
+                return list(map(span.decode().__getitem__, places))
+            raws = map(span.__getitem__, places)
         else:
             spans = zip(starts.tolist(), ends.tolist(), strict=True)
             raws = (_read(self._file, start, end) for start, end in spans)

@@ -12,7 +12,8 @@ from evalkit.document import Document
 from evalkit.errors import InputError
 from evalkit.formats.bioasq import is_bioasq, json_files, read_questions
 from evalkit.formats.files import PathLike, read_text
-from evalkit.formats.records import JsonNumber, read_records
+from evalkit.formats.literals import JsonNumber
+from evalkit.formats.records import read_records
 from evalkit.readers.documents import find_document_sets, read_articles, unwrap
 from summarizers.corpus import Budget, Corpus, Topic
 from summarizers.duc.corpus import as_document, read_duc

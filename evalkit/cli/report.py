@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from evalkit.cli.inputs import text_options
+from evalkit.cli.inputs import text_options_with_data
 from evalkit.cli.options import settings_options
 lazy from evalkit.report.page.writing import write_report
 
@@ -37,7 +37,7 @@ class _Remembering(click.Command):
     multiple=True,
     help="Judgments, as for correlate. May be repeated.",
 )
-@text_options
+@text_options_with_data
 @click.option(
     "--measure", metavar="NAME", help="The one that leads the page. Default: the first F."
 )

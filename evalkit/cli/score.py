@@ -13,7 +13,7 @@ from evalkit.cli.common import (
     print_table,
     table_options,
 )
-from evalkit.cli.inputs import text_options
+from evalkit.cli.inputs import input_paths, text_options
 from evalkit.cli.options import settings_options
 lazy from evalkit.report.leaderboard import data_table, leading, terminal_text
 lazy from evalkit.report.paper import paper_table
@@ -51,11 +51,11 @@ def command(
     The layout of the files is recognised from their names: DUC's names, a folder for each system,
     a file for each topic, a summary a line, records (JSON Lines, JSON, CSV, TSV) or DUCView files.
     """
-    if not peers:
+    if not peers and options["data"] is None:
         raise click.UsageError("Missing option '--peers'.")
-    form = choose_format(form, output, [peers, models, options["sources"], options["pyramids"]])
+    form = choose_format(form, output, [*peers, *models, *input_paths(options)])
 
-    scores = score(peers=peers, models=models or None, **options)
+    scores = score(peers=peers or None, models=models or None, **options)
     if per_summary or form in MACHINE_FORMATS:
         print_table(data_table(scores, per_summary, bool(output) and form == "json"), form, output)
     elif form == "table":

@@ -62,7 +62,7 @@ class RougeScorer(scoring.BaseScorer):
     def _score(self, texts: list[str]) -> dict[str, Score]:
         """The first text is the peer, and the others are its models."""
         names = tuple(self.rouge_types)
-        metrics = _metrics(names)
+        metrics = variants(names)
         by_sentence = texts
         if self._split_summaries and "rougeLsum" in names:
             by_sentence = list(map(sentence_per_line, texts))
@@ -107,7 +107,7 @@ def lcs_ind(ref: Sequence[str], can: Sequence[str]) -> list[int]:
 
 
 @lru_cache(maxsize=64)
-def _metrics(names: tuple[str, ...]) -> list[Variant]:
+def variants(names: tuple[str, ...]) -> list[Variant]:
     for name in names:
         check_choice("rouge type", name, _METRICS)
     return [_METRICS[name] for name in names]

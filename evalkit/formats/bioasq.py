@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from evalkit.errors import InputError
-from evalkit.formats.files import PathLike, list_folder, read_text
-from evalkit.formats.records import JsonNumber, parse_json
+from evalkit.formats.files import PathLike, list_folder, read_text, suffix
+from evalkit.formats.json_records import parse_json
+from evalkit.formats.literals import JsonNumber
 from evalkit.names import natural_key
 
 _QUESTIONS = re.compile(r'"questions"\s*:')
@@ -32,13 +33,14 @@ class Question:
 
 def is_bioasq(path: PathLike) -> bool:
     """Whether a file is meant as BioASQ's, valid or not."""
-    if Path(path).suffix.lower() in (".jsonl", ".ndjson"):
+    if suffix(path) not in (".json", ".txt", ""):
         return False
-    return _QUESTIONS.search(read_text(path)) is not None
+    text = read_text(path).lstrip()
+    return not text.startswith("[") and _QUESTIONS.search(text) is not None
 
 
 def json_files(folder: PathLike) -> list[Path]:
-    found = [Path(entry) for entry in list_folder(folder) if entry.name.lower().endswith(".json")]
+    found = [Path(entry) for entry in list_folder(folder) if suffix(entry.name) == ".json"]
     return sorted(found, key=lambda path: natural_key(path.name))
 
 
@@ -59,13 +61,6 @@ def read_questions(paths: Sequence[Path]) -> Iterator[Question]:
                     )
                 places[question.id] = place
                 yield question
-
-
-def ideal_answers(paths: Sequence[Path]) -> Iterator[tuple[str, str, str]]:
-    """Each ideal answer as (author, topic, text). A question's authors are `1`, `2`, ..."""
-    for question in read_questions(paths):
-        for author, text in enumerate(question.ideal_answers, 1):
-            yield str(author), question.id, text
 
 
 def _question(item: Any, place: str) -> Question:

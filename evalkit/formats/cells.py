@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +19,11 @@ _MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-",
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}[,.][0-9]{3}")
 _RATING = r"-?[0-9]++(?:\.[0-9]++)?"
 _RATINGS = re.compile(rf"\[\s*{_RATING}(?:(?:,\s*|\s+){_RATING})*\s*\]")
-_MARKS = dict.fromkeys(["true", "yes", "y", "t", "1", "1.0"], True) | dict.fromkeys(
-    ["false", "no", "n", "f", "0", "0.0", *_MISSING], False
+_VERDICTS = dict.fromkeys(["true", "yes", "y", "pass", "correct"], True) | dict.fromkeys(
+    ["false", "no", "n", "fail", "incorrect"], False
 )
+_MARKS = _VERDICTS | dict.fromkeys(["t", "1", "1.0"], True)
+_MARKS |= dict.fromkeys(["f", "0", "0.0", *_MISSING], False)
 
 
 def _text(cell: object) -> str:
@@ -32,8 +35,8 @@ def _text(cell: object) -> str:
 def _number(text: str) -> float | None:
     if text.lower() in _MISSING:
         return math.nan
-    if text.lower() in ("true", "false"):
-        return float(text.lower() == "true")
+    if text.lower() in _VERDICTS:
+        return float(_VERDICTS[text.lower()])
     if _RATINGS.fullmatch(text):  # several people's, in one cell
         return float(np.mean([float(rating) for rating in re.findall(_RATING, text)]))
     try:
@@ -69,10 +72,10 @@ def _spelt_numbers(
         return InputError(f"{place(texts.index(text))}: {name} is {text[:40]!r}, {cause}")
 
     if words := [text for text, value in read.items() if value is None]:
-        known = set(found)
+        known = {text for text in found if text.lower() not in _VERDICTS}
         if sum(text in known for text in texts) >= sum(read[text] is None for text in texts):
             raise refusal(words[0], "not a number; give a number, or leave the cell empty")
-        if found:
+        if found and not set(map(str.lower, found)) <= _VERDICTS.keys():
             notify(f"{place(texts.index(words[0]))}: {name} is mostly text, so it is left out")
         return None
     found = [text for text in found if not text.startswith("[")]
@@ -90,12 +93,20 @@ def ids(name: str, cells: Sequence[Any], place: Place) -> list[str]:
     texts = list(map(_text, cells))
     if "" in texts:
         raise InputError(f"{place(texts.index(''))}: no {name}; fill it in, or remove the row")
-    return texts
+    return texts if "".join(texts).isascii() else [normalize("NFC", text) for text in texts]
 
 
 def labels(cells: Sequence[Any]) -> list[str]:
     """A column of names that may be left empty."""
     return list(map(_text, cells))
+
+
+def grades(cells: Sequence[Any]) -> list[str] | None:
+    """A column of a few short words, such as good and bad, with "" where there is none."""
+    texts = ["" if text.lower() in _MISSING else text for text in labels(cells)]
+    words = set(texts) - {""}
+    repeats = 2 * len(words) <= len(texts) or any(word.lower() in _VERDICTS for word in words)
+    return texts if repeats and 1 < len(words) <= 10 and max(map(len, words)) < 30 else None
 
 
 def marks(name: str, cells: Sequence[Any], place: Place) -> NDArray[np.bool_]:

@@ -1,97 +1,154 @@
 """Bytes to text, and the files of a folder."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
-from importlib import import_module
+from contextvars import ContextVar, copy_context
+from io import BufferedIOBase
+from itertools import chain
 from pathlib import Path
-from types import ModuleType
-lazy import logging
+lazy import gzip
+lazy import zlib
 
-from evalkit.errors import InputError
+lazy import chardet
+
+from evalkit.errors import InputError, notify, some
 
 PathLike = str | os.PathLike[str]
 
 _BLOCK = 1 << 16  # bytes: small enough to stay in the cache
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "icon\r"}
+_ENCODINGS = [
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
+]
+
+# The encoding that the user named, and the files that were read in each encoding.
+_DECODING: ContextVar[tuple[str | None, dict[str, dict[str, None]]]] = ContextVar("decoding")
 
 
-@cache
-def _dammit() -> ModuleType:
-    """Loaded with the first file: it takes longer than scoring a thousand texts in memory."""
-    logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `decode` says it better
-    return import_module("bs4.dammit")
+@contextmanager
+def decoding(encoding: str | None = None) -> Iterator[None]:
+    """Within this, files that are not UTF-8 are read in `encoding`, and named in one notice."""
+    is_outermost = _DECODING not in copy_context()
+    outer, found = _DECODING.get((None, {}))
+    try:
+        "".encode(encoding or "utf-8")
+    except LookupError, TypeError, ValueError:
+        raise InputError(f"unknown encoding {encoding!r}: give one such as cp1250") from None
+    with _DECODING.set((encoding or outer, found)):
+        yield
+    for name, paths in found.items() if is_outermost else ():
+        doubt = "" if encoding else "; if that is wrong, give --encoding"
+        notify(f"{some(paths, 3)}: not UTF-8, so read as {name}{doubt}")
 
 
-def _marked_encoding(raw: bytes) -> str | None:
-    encoding: str | None = _dammit().EncodingDetector.strip_byte_order_mark(raw[:4])[1]
-    return encoding
+def _utf8(raw: bytes) -> str | None:
+    """Most files are UTF-8, and loading the detector takes longer than a small run."""
+    try:
+        return None if b"\0" in raw else raw.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        return None
 
 
-def decode(raw: bytes, source: PathLike, before: set[str] | None = None) -> str:
-    """The text of UTF-8, Windows-1252 or marked UTF-16 bytes, with `\\n` for every line end.
-
-    `before` gathers the encodings of a file's blocks, which must agree.
-    """
-    marked = _marked_encoding(raw)
-    encodings = [marked] if marked else ["utf-8", "windows-1252"]
-    decoded = _dammit().UnicodeDammit(raw, known_definite_encodings=encodings)
-    text: str = decoded.unicode_markup or ""
-    guessed = decoded.contains_replacement_characters or decoded.original_encoding not in encodings
-    if "\0" in text or (text and guessed):
-        raise InputError(f"{source} is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
-    if not text.isascii():
-        before = set() if before is None else before
-        before.add(decoded.original_encoding)
-        if len(before) > 1 or ("windows-1252" in before and _is_broken_utf8(raw)):
+def _other_encoding(raw: bytes, path: PathLike, after_utf8: bool = False) -> str:
+    with decoding():
+        encoding, found = _DECODING.get()
+        if after_utf8 or (not encoding and _is_broken_utf8(raw)):
             raise InputError(
-                f"{source} is UTF-8 with some bytes that are not, as when a text is cut inside a "
-                "character or files are joined: mend it, for instance with `iconv -c -f UTF-8`"
+                f"{path} is UTF-8 with some bytes that are not, as when a text is cut inside a "
+                "character or files are joined: mend it, for instance with `iconv -c -f UTF-8`, "
+                "or give its --encoding"
             )
-    if "\r" in text:
-        # A lone CR ends lines only in a file that knows no other line end.
-        text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
+        encoding = encoding or chardet.detect(
+            raw, max_bytes=len(raw), include_encodings=_ENCODINGS, no_match_encoding=None
+        )["encoding"]  # fmt: skip
+        try:
+            text = raw.decode(encoding).removeprefix("\ufeff") if encoding else "\0"
+        except UnicodeError:
+            text = "\0"
+        if not encoding or "\0" in text:
+            raise InputError(
+                f"{path} is not text in {encoding or 'a known encoding'}: save it as UTF-8, "
+                "or give its --encoding"
+            )
+        found.setdefault(encoding, {})[str(path)] = None
     return text
 
 
 def _is_broken_utf8(raw: bytes) -> bool:
-    """Read as Windows-1252, all its sound characters would be garbled."""
+    """In any other encoding, all its sound characters would be garbled."""
     text = raw.decode(errors="replace")
-    return len(text) - len(text.encode("ascii", "ignore")) >= 2 * text.count("\ufffd")
+    broken = text.count("\ufffd")
+    sound = len(text) - len(text.encode("ascii", "ignore")) - broken
+    # Windows' `ß“` is sound UTF-8 by chance, but its `Ã©` and `â€™` never are.
+    sure = len(re.findall("[\xa0-\xff\u2000-\u206f]", text))
+    return "\0" not in text and (sound > broken or sure >= broken)
+
+
+def _with_newlines(text: str) -> str:
+    """A lone CR ends lines only in a file that knows no other line end."""
+    if "\r" not in text:
+        return text
+    return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
 
 
 @contextmanager
-def _reading(path: PathLike) -> Iterator[None]:
+def reading(path: PathLike) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
+        raise InputError(f"cannot read {path}: {error.strerror or error}; check it") from error
+    except (EOFError, zlib.error) as error:
+        raise InputError(f"cannot unpack {path}: {error}; copy or compress it again") from error
+
+
+def _open(path: PathLike) -> BufferedIOBase:
+    return gzip.open(path) if str(path)[-3:].lower() == ".gz" else open(path, "rb")  # noqa: PTH123
+
+
+def unpacked(name: str) -> str:
+    """A file's name without `.gz`."""
+    return name[:-3] if name[-3:].lower() == ".gz" else name
+
+
+def suffix(path: PathLike) -> str:
+    """`.csv` for `run.CSV` and for `run.csv.gz`."""
+    return Path(unpacked(str(path))).suffix.lower()
 
 
 def read_bytes(path: PathLike) -> bytes:
-    with _reading(path), open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs more)
+    with reading(path), open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs more)
         return file.read()
 
 
 def read_text(path: PathLike) -> str:
-    return decode(read_bytes(path), path)
+    with reading(path), _open(path) as file:
+        raw = file.read()
+    text = _utf8(raw)
+    return _with_newlines(_other_encoding(raw, path) if text is None else text)
+
+
+def read_blocks(path: PathLike) -> Iterator[list[str]]:
+    """The lines of a file, without their ends, some at a time."""
+    is_utf8 = False  # beyond doubt
+    with reading(path), _open(path) as file:
+        while block := file.read(_BLOCK) + file.readline():
+            if (text := _utf8(block)) is None:  # all the rest, since more text is told better
+                text = _other_encoding(block + file.read(), path, is_utf8)
+            is_utf8 = is_utf8 or len(text) != len(block)
+            if lines := text and _with_newlines(text).split("\n"):
+                yield lines if lines[-1] else lines[:-1]
 
 
 def read_lines(path: PathLike) -> Iterator[str]:
-    """The lines of a file, without their ends, read a block at a time."""
-    encodings: set[str] = set()
-    with _reading(path), Path(path).open("rb") as file:
-        while block := file.read(_BLOCK):
-            # In UTF-16 the byte of `\n` may be half of another character, so it is read whole.
-            wide = _marked_encoding(block) not in (None, "utf-8")
-            if text := decode(block + (file.read() if wide else file.readline()), path, encodings):
-                yield from text.removesuffix("\n").split("\n")
+    return chain.from_iterable(read_blocks(path))
 
 
 def list_folder(folder: PathLike) -> list[os.DirEntry[str]]:
     """A folder's entries by name, less hidden files and what editors and desktops leave behind."""
-    with _reading(folder), os.scandir(folder) as entries:
+    with reading(folder), os.scandir(folder) as entries:
         kept = [entry for entry in entries if not _is_clutter(entry.name)]
     return sorted(kept, key=lambda entry: entry.name)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
 from evalkit.errors import InputError, counted, some
+from evalkit.formats.batches import Record
 from evalkit.formats.files import PathLike, read_lines
-from evalkit.formats.records import Record
 
 _DUC_ROW = re.compile(r"\s*[Dd][0-9]{3,4}\S*\s+\S+\s+\S")
 _NIST_KEYS = {

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
-from html.entities import html5
 from pathlib import Path
+lazy from html.entities import html5
 
-from lxml import etree
+lazy from lxml import etree
 
 from evalkit.document import Document
 from evalkit.errors import InputError

@@ -5,83 +5,124 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TypedDict, Unpack, get_args
 
 from evalkit.campaign import Campaign
 from evalkit.errors import InputError
+from evalkit.formats.files import decoding
 from evalkit.readers.flat_folders import as_folders, check_not_lines, flat_layout, topics_of
-from evalkit.readers.joining import join, models_alone
+from evalkit.readers.joining import join, without_peers
 from evalkit.readers.layouts import own_layout, read_as, separate_parts
 from evalkit.readers.listing import Listing, Side, from_rows, merged
 from evalkit.readers.locations import Asked, Location, locate
-from evalkit.readers.memory import models_in_memory, peers_in_memory, text_list
+from evalkit.readers.memory import by_label, models_in_memory, peers_in_memory, text_list
 lazy from evalkit.readers.pyramids import check_pyramids, load_pyramids
+lazy from evalkit.readers.tables import same_field, table_sides
 
 
 class Reading(TypedDict, total=False):
-    """How to read the texts. Give one value, or `"A,B"` or `"A,B,C"` where the sides differ."""
+    """How to read the texts. A layout or field is one value, or one for each side: `"A,B"`."""
 
+    predictions: object
+    references: object
     layout: str | None
     topic_field: str | None
     system_field: str | None
     text_field: str | None
+    encoding: str | None
 
 
 def read_campaign(
+    data: object = None,
     *,
-    peers: object,
+    peers: object = None,
     models: object = None,
     sources: object = None,
     pyramids: object = None,
     **reading: Unpack[Reading],
 ) -> Campaign:
-    """Read the texts and the pyramids, and join them by topic. The keywords are `score`'s."""
-    if pyramids is None:
-        return read_texts(peers, models, sources, (), reading)
-    if isinstance(pyramids, str) and pyramids == "auto":
-        if models is None:
-            raise InputError("pyramids are built from the models: give --models")
-        return replace(read_texts(peers, models, sources, (), reading), pyramids="auto")
-    known = load_pyramids(pyramids)
-    campaign = read_texts(peers, models, sources, known, reading)
-    check_pyramids(campaign.topics, known)
-    return replace(campaign, pyramids=known)
+    """Read the texts and the pyramids, and join them by topic.
+
+    Args:
+        data: A table, whose columns `peers`, `models` and `sources` then name: a path, a pandas or
+            Polars frame, or a Hugging Face `Dataset`. It may also be a `Campaign`.
+        peers: A path, a list of texts (one system), `{system: [texts]}` or
+            `{system: {topic: text}}`. Several files are a list of `pathlib.Path`s.
+        models: A path, or a list or `{topic: ...}` of one text, several, or `{author: text}`.
+        sources: The documents that were summarised, in the forms of `models`, or DUC's `docs/`.
+        pyramids: A folder of `.pyr` files, a file or table of SCUs, or `"auto"`. Or a list or
+            `{topic: ...}` in which each topic has a `Pyramid` or a list of SCUs.
+        **reading: `layout`, `topic_field`, `system_field`, `text_field` and `encoding` are as the
+            options of those names. `predictions` and `references` stand for `peers` and `models`.
+    """
+    is_auto = isinstance(pyramids, str) and pyramids == "auto"
+    with decoding(reading.get("encoding")):
+        known = None if pyramids is None or is_auto else load_pyramids(pyramids)
+        campaign = read_texts(peers, models, sources, known or (), reading, data)
+    if is_auto and not len(campaign.models):
+        raise InputError("pyramids are built from the models: give --models")
+    if known:
+        check_pyramids(campaign.topics, known)
+    return replace(campaign, pyramids="auto" if is_auto else known or campaign.pyramids)
 
 
 def read_texts(
-    peers: object, models: object, sources: object, topics: Collection[str], reading: Reading
+    peers: object,
+    models: object,
+    sources: object,
+    topics: Collection[str],
+    reading: Reading,
+    data: object = None,
 ) -> Campaign:
     """Where the peers come alone, the `topics` that are expected help to recognise their layout."""
-    given: dict[Side, object] = {"models": models, "sources": sources}
-    given = {side: texts for side, texts in given.items() if texts is not None}
-    asked = _asked(reading, ["peers", *given])
-    ours = _open("peers", peers, asked["peers"])
-    if isinstance(ours, Location) and (parts := separate_parts(ours)):
-        ours = merged(str(ours), (read_as(own_layout(part), part) for part in parts))
-    lone = isinstance(ours, Listing) and len(ours.topics) == 1
-    theirs = {
-        side: _open(side, [texts] if lone and _is_prose(texts) else texts, asked[side])
-        for side, texts in given.items()
-    }
-    for side, other in theirs.items():
-        if isinstance(ours, Location) and isinstance(other, Location) and _share(ours, other):
-            ours, theirs[side] = replace(ours, shared=True), replace(other, shared=True)
-    if topics and not theirs:
-        ours, _ = _read_both(ours, from_rows("", "memory", (("", t, "", "") for t in topics)))
-    read: dict[str, Listing] = {}
-    for side, other in theirs.items():
-        ours, read[side] = _read_both(ours, other)
-    campaign = join(listing := _read(ours), **read)
+    given = _given(reading, peers=peers, models=models, sources=sources)
+    if isinstance(data, Campaign):
+        if given:
+            raise InputError(f"a Campaign holds its own texts: leave out {' and '.join(given)}")
+        return data
+    with decoding(reading.get("encoding")):
+        sides = _opened(data, given, reading)
+        if (ours := sides.pop("peers", None)) is None:
+            raise InputError("there is nothing to score: give --peers")
+        for side, other in sides.items():
+            if isinstance(ours, Location) and isinstance(other, Location) and _share(ours, other):
+                ours, sides[side] = replace(ours, shared=True), replace(other, shared=True)
+        if topics and not sides:
+            ours, _ = _read_both(ours, from_rows("", "memory", (("", t, "", "") for t in topics)))
+        read: dict[str, Listing] = {}
+        for side, other in sides.items():
+            ours, read[side] = _read_both(ours, other)
+        campaign = join(listing := _read(ours), **read)
     layouts = {side.layout for side in (listing, *read.values())}
     if "models" in read and not reading.get("layout") and layouts <= {"single", "folders"}:
         check_not_lines(campaign, f"{listing.source} and {read['models'].source}")
     return campaign
 
 
-def read_models(models: object, **reading: Unpack[Reading]) -> Campaign:
+def read_models(models: object = None, data: object = None, **reading: Unpack[Reading]) -> Campaign:
     """Models alone, as a campaign whose peers are those models."""
-    asked = _asked(reading, ["peers", "models"])["models"]
-    return models_alone(_read(_open("models", models, asked)))
+    with decoding(reading.get("encoding")):
+        sides = _opened(data, _given(reading, models=models), reading)
+        if "models" not in sides:
+            raise InputError("there are no models: give --models")
+        return without_peers(_read(sides["models"]), "models")
+
+
+def read_sources(
+    sources: object, models: object = None, data: object = None, **reading: Unpack[Reading]
+) -> Campaign:
+    """A corpus, as a campaign whose peers are its sources. A topic may lack models."""
+    with decoding(reading.get("encoding")):
+        sides = _opened(data, _given(reading, models=models, sources=sources), reading)
+        if "sources" not in sides:
+            raise InputError("there are no sources: give --sources")
+        if "models" not in sides:
+            return without_peers(_read(sides["sources"]), "sources")
+        ours, theirs = sides["sources"], sides["models"]
+        if isinstance(ours, Location) and isinstance(theirs, Location) and _share(ours, theirs):
+            theirs = replace(theirs, shared=True)
+        ours, theirs = _read_both(ours, theirs)
+        return without_peers(ours, "sources", theirs)
 
 
 def read_candidates(
@@ -92,6 +133,39 @@ def read_candidates(
     ours = from_rows("peers", "memory", ((str(at), topic, text, "") for at, text in numbered))
     given = {"models": models, "sources": sources}
     return join(ours, **{s: models_in_memory({topic: given[s]}, s) for s in given if given[s]})
+
+
+def _given(reading: Reading, **sides: object) -> dict[Side, object]:
+    if unknown := reading.keys() - Reading.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    for side, alias in (("peers", "predictions"), ("models", "references")):
+        if (texts := reading.get(alias)) is not None:
+            if sides.get(side) is not None:
+                raise InputError(f"{alias} is another name for {side}: give one of the two")
+            sides[side] = texts
+    return {side: sides[side] for side in get_args(Side) if sides.get(side) is not None}
+
+
+def _opened(
+    data: object, given: Mapping[Side, object], reading: Reading
+) -> dict[Side, Location | Listing]:
+    """Each side as a location that is still to be read, or as a listing."""
+    asked = _asked(reading, list(given))
+    if data is None:
+        parts = {side: [texts] for side, texts in by_label(given).items()}
+    else:
+        parts = table_sides(data, given, asked)
+    sides: dict[Side, Location | Listing] = {}
+    for side, found in parts.items():
+        peers = sides.get("peers")
+        if isinstance(peers, Listing) and len(peers.topics) == 1 and _is_prose(found[0]):
+            found = [found]
+        opened = [_open(side, texts, asked[side]) for texts in found]
+        source = " and ".join(o.source if isinstance(o, Listing) else str(o) for o in opened)
+        if side == "peers" and isinstance(last := opened[-1], Location):
+            opened[-1:] = separate_parts(last) or [last]
+        sides[side] = opened[0] if len(opened) == 1 else merged(source, map(_read, opened))
+    return sides
 
 
 def _read(side: Location | Listing) -> Listing:
@@ -128,15 +202,18 @@ def _layout(side: Location | Listing) -> tuple[str, bool]:
 
 
 def _share(ours: Location, theirs: Location) -> bool:
-    return ours.asked.text_field != theirs.asked.text_field and any(
-        Path(one).samefile(other) for one in ours.files for other in theirs.files
-    )
+    """Whether two sides are in the same records, where they must be in different fields."""
+    if not (ours.files and any(Path(ours.files[0]).samefile(other) for other in theirs.files)):
+        return False
+    fields = {(side.asked.text_field or "text").casefold() for side in (ours, theirs)}
+    # Authors may be scored against each other, since each one's own model is then left out.
+    if len(fields) == 1 and ours.asked.system_field != "author" and own_layout(ours) == "records":
+        raise same_field(str(ours), min(fields), theirs.side)
+    return len(fields) > 1
 
 
 def _asked(reading: Mapping[str, object], sides: Sequence[Side]) -> dict[Side, Asked]:
     """One value is for every side. Several go to the sides in turn."""
-    if unknown := reading.keys() - Reading.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     by_side: dict[Side, dict[str, str | None]] = {side: {} for side in sides}
     for name in (field.name for field in fields(Asked)):
         if not isinstance(value := reading.get(name) or "", str):
@@ -144,6 +221,8 @@ def _asked(reading: Mapping[str, object], sides: Sequence[Side]) -> dict[Side, A
         parts = [part.strip() or None for part in value.split(",")]
         if len(parts) > max(2, len(sides)):
             raise InputError(f"{name} {value!r}: give one value, or one for each side")
+        if sides == ["models"]:
+            parts = parts[-1:]
         for side, part in zip(sides, parts * 3 if len(parts) == 1 else parts, strict=False):
             by_side[side][name] = part
     return {side: Asked(**values) for side, values in by_side.items()}
@@ -160,6 +239,8 @@ def _is_prose(models: object) -> bool:
 
 
 def _open(side: Side, given: object, asked: Asked) -> Location | Listing:
+    if isinstance(given, Listing):
+        return given
     if isinstance(given, str | os.PathLike):
         if not os.fspath(given):
             raise InputError(f"the path of the {side} is empty: name a file or a folder")

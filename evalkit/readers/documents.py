@@ -3,36 +3,45 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from evalkit.document import Document
 from evalkit.errors import InputError, some
-from evalkit.formats.files import PathLike, list_folder, read_text
+from evalkit.formats.files import PathLike, list_folder, read_lines, read_text, suffix
+from evalkit.formats.records import is_table
 from evalkit.formats.sgml import is_sgml, parse_articles, topic_id
 from evalkit.names import natural_key
-from evalkit.readers.filenames import is_about_the_folder
-from evalkit.readers.listing import Row
-from evalkit.readers.locations import Location
+from evalkit.readers.filenames import is_about_the_folder, without_suffix
+from evalkit.readers.listing import Row, composed
+from evalkit.readers.locations import Location, last_part
+from evalkit.readers.lookalikes import markup_in
 
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*$")
 _FULL_LINE = 55  # characters: a shorter line ended because its writer ended it
 
 
 def holds_documents(where: Location) -> bool:
-    """Whether its folders are named after topics, where those of models are after authors."""
+    """Whether it has SGML files, or folders that are named after topics and not after authors."""
     if not all(path.is_dir() for path in where.given):
-        return False
+        return where.given[0].is_file() and _is_sgml_file(where.given[0])
     return any(_wanted_sets(where)) if where.topics else bool(where.folders)
 
 
+def _is_sgml_file(path: Path) -> bool:
+    return not is_table(path) and is_sgml("\n".join(islice(read_lines(path), 50)))
+
+
 def document_rows(where: Location) -> Iterator[Row]:
-    for topic, folder in _wanted_sets(where):
-        for document in read_articles(folder):
-            yield document.name, topic, "\n".join(document.paragraphs), str(folder)
+    for topic, path in _wanted_sets(where):
+        for document in read_articles(path):
+            yield document.name, topic, "\n".join(document.paragraphs), str(path)
 
 
 def _wanted_sets(where: Location) -> list[tuple[str, Path]]:
-    """Each folder of documents that has peers, under the name that they give its topic."""
+    """Each folder or file of documents that has peers, under the name that they give its topic."""
+    if len(where.topics) == 1 and not any(path.is_dir() for path in where.given):
+        return [(min(where.topics), path) for path in where.given]
     sets = [each for path in where.given for each in find_document_sets(path).items()]
     names = {topic_id(topic): topic for topic in where.topics}
     return [(names.get(name, name), path) for name, path in sets if name in names or not names]
@@ -42,8 +51,10 @@ def find_document_sets(folder: PathLike) -> dict[str, Path]:
     """Each topic's folder of documents.
 
     The sets of an update topic lie inside its folder (`D0703A/D0703A-B`) or beside each other.
-    A folder without folders is itself one topic.
+    A folder without folders is itself one topic, and so is a file.
     """
+    if Path(folder).is_file():
+        return {topic_id(without_suffix(last_part(Path(folder)))): Path(folder)}
     root = Path(folder, "docs") if Path(folder, "docs").is_dir() else Path(folder)
     loose = [entry.name for entry in list_folder(root) if _is_document(entry)]
     if loose and (folders := _folders_in(root)):
@@ -55,15 +66,14 @@ def find_document_sets(folder: PathLike) -> dict[str, Path]:
     for outer in _folders_in(root) or [root]:
         updates = [inner for inner in _folders_in(outer) if _is_set_of(inner, outer)]
         for path in updates or [outer]:
-            topic = topic_id(Path(folder if path == root else path).resolve().name)
+            topic = topic_id(composed(Path(folder if path == root else path).resolve().name))
             if sets.setdefault(topic, path) != path:
                 raise InputError(f"{sets[topic]} and {path} are both topic {topic}: keep one")
     return sets
 
 
-def _is_document(entry: os.DirEntry[str]) -> bool:
-    notes = entry.name.lower().endswith(".json") or is_about_the_folder(entry.name)
-    return not (notes or entry.is_dir())
+def _is_document(entry: os.DirEntry[str] | Path) -> bool:
+    return not (suffix(entry.name) == ".json" or is_about_the_folder(entry.name) or entry.is_dir())
 
 
 def _folders_in(folder: Path) -> list[Path]:
@@ -78,16 +88,19 @@ def _is_set_of(inner: Path, outer: Path) -> bool:
 def read_articles(folder: PathLike) -> list[Document]:
     """The documents of one topic, in the natural order of their files."""
     articles = []
-    for entry in sorted(list_folder(folder), key=lambda entry: natural_key(entry.name)):
+    entries = [Path(folder)] if Path(folder).is_file() else map(Path, list_folder(folder))
+    for entry in sorted(entries, key=lambda entry: natural_key(entry.name)):
         if entry.is_dir():
-            raise InputError(f"{entry.path} is a folder among documents: move its files up")
+            raise InputError(f"{entry} is a folder among documents: move its files up")
         if not _is_document(entry):
             continue
-        text = read_text(entry.path)
+        text = read_text(entry)
         if is_sgml(text):
-            articles += parse_articles(text, entry.path)
+            articles += parse_articles(text, entry)
+        elif kind := markup_in(text):
+            raise InputError(f"{entry} starts like {kind}: save the document as plain text")
         else:
-            articles.append(Document(unwrap(text), entry.name.removesuffix(".txt")))
+            articles.append(Document(unwrap(text), last_part(entry).removesuffix(".txt")))
     if not any(article.paragraphs for article in articles):
         raise InputError(f"{folder} has no document with text: put the topic's documents in it")
     return articles

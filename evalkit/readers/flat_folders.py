@@ -12,18 +12,18 @@ from evalkit.errors import InputError, counted, notify, some
 from evalkit.readers.layouts import two_kinds
 from evalkit.readers.listing import Column, Listing, numbered_topics, unequal
 from evalkit.readers.locations import Location
-from evalkit.readers.plain import column_lines, flat_files
+from evalkit.readers.plain import flat_files, line_blocks
 
 # Summaries that all have as many lines as this, and the same number, may well not be summaries.
 _SUSPICIOUS_LINES = 10
 _SPLIT = re.compile(r"(?<![a-z])(test|val|dev|train|out|pred|hyp|gen|summaries|result)", re.I)
 
 
-def _line_counts(files: Sequence[str]) -> tuple[int, str | None]:
+def _line_counts(flat: Sequence[Location]) -> tuple[int, str | None]:
     """The files' number of lines or, if they have no one number, what differs."""
     columns: list[Column] = []
-    for path in files:
-        deque(column_lines("", path, columns), maxlen=0)
+    for where, path in ((side, path) for side in flat for path in side.files):
+        deque(line_blocks(where, "", path, columns), maxlen=0)
         if problem := unequal([columns[0], columns[-1]], "lines"):
             return 0, problem
     return max(column.filled for column in columns), unequal(columns, "lines")
@@ -46,11 +46,12 @@ def flat_layout(peers: Location | Listing, models: Location | Listing) -> str:
     theirs = topics_of(models, ours)
     matched = sum(topic in theirs for topic in ours)
     named = matched == len(ours) and not (known and known.columns and len(theirs) != matched)
-    if named and not known:
+    is_corpus = flat[0] is peers and flat[0].side == "sources"  # whose topics may lack models
+    if (named and not known) or (matched and is_corpus):
         return "single"
     if known and known.columns and not named:
         return _lines(flat)
-    lines, uneven = _line_counts([path for side in flat for path in side.files])
+    lines, uneven = _line_counts(flat)
     if uneven or (known and set(known.topics) != set(numbered_topics(lines))):
         if matched or known:
             return "single"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress, repeat
 lazy from difflib import get_close_matches
 
 import numpy as np
@@ -11,13 +12,14 @@ from evalkit.campaign import Campaign, TopicTexts
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.names import natural_order
 from evalkit.readers.listing import Listing, common_length
+from evalkit.readers.lookalikes import names_ids
 
 MOST_MODELS = 1_000  # of one topic
 MOST_CELLS = 50_000_000  # systems times topics
 
 
 def _check_filled(listing: Listing) -> None:
-    if not listing.topics:
+    if not (listing.topics and len(listing.topic)):
         raise InputError(f"{listing.source} holds no summaries: give at least one")
 
 
@@ -37,25 +39,38 @@ def join(peers: Listing, **others: Listing) -> Campaign:
     """Match the `models` and `sources` to the peers, and refuse what would make a score wrong."""
     whole, peers = peers, _trimmed(peers, list(others.values()))
     _check_filled(peers)
-    topics = peers.topics if peers.columns else natural_order(peers.topics)
+    topics = _topics(peers)
     if len(topics) * len(peers.names) > MOST_CELLS:
         raise InputError(
             f"{peers.source} has {len(peers.names):,} systems and {len(topics):,} topics, whose "
             f"product is past the limit of {MOST_CELLS:,}: score fewer systems at a time"
         )
-    ours = _summaries(peers, _ranks(peers.topics, topics), "peers")
+    ours = _summaries(peers, ranks := _ranks(peers.topics, topics), "peers")
     theirs = {
-        side: _matched(_trimmed(listing, [whole]), side, peers, topics)
+        side: _matched(_trimmed(listing, [whole]), side, peers, topics, ranks)
         for side, listing in others.items()
     }
     return Campaign(topics, ours, pyramids=None, **theirs)
 
 
-def _matched(listing: Listing, side: str, peers: Listing, topics: Sequence[str]) -> TopicTexts:
+def _topics(listing: Listing) -> Sequence[str]:
+    """Those that have a text, in natural order."""
+    used = np.bincount(listing.topic, minlength=len(listing.topics))[: len(listing.topics)] > 0
+    topics = listing.topics if used.all() else list(compress(listing.topics, used.tolist()))
+    return topics if listing.columns else natural_order(topics)
+
+
+def _matched(
+    listing: Listing, side: str, peers: Listing, topics: Sequence[str], ranks: Ints
+) -> TopicTexts:
+    """`ranks` are the places of the peers' own topics among `topics`."""
     _check_filled(listing)
-    _check_order(peers, listing)
-    _check_order(listing, peers)
-    theirs = _summaries(listing, ranks := _ranks(listing.topics, topics), side)
+    if listing.texts is not peers.texts:  # or they are the same table's
+        _check_order(peers, listing)
+        _check_order(listing, peers)
+    if listing.topics != peers.topics:
+        ranks = _ranks(listing.topics, topics)
+    theirs = _summaries(listing, ranks, side)
     counts = theirs.counts(len(topics))
     if missing := [topics[at] for at in np.flatnonzero(counts == 0).tolist()]:
         _refuse_unmatched(missing, peers, listing, side)
@@ -65,18 +80,28 @@ def _matched(listing: Listing, side: str, peers: Listing, topics: Sequence[str])
             f"{listing.source}, past the limit of {MOST_MODELS:,}: check that each model names "
             "its own topic"
         )
-    if unused := [listing.topics[at] for at in np.flatnonzero(ranks < 0).tolist()]:
+    left = (
+        np.intersect1d(np.flatnonzero(ranks < 0), listing.topic) if ranks.min() < 0 else ranks[:0]
+    )
+    if unused := [listing.topics[at] for at in left.tolist()]:
         notify(f"no peer is given for {counted(len(unused), 'topic')} with {side}: {some(unused)}")
     return theirs
 
 
-def models_alone(models: Listing) -> Campaign:
-    """A campaign whose peers are its models."""
-    models = _trimmed(models, [models])
-    _check_filled(models)
-    topics = natural_order(models.topics)
-    side = _summaries(models, _ranks(models.topics, topics), "models")
-    return Campaign(topics, side, side)
+def without_peers(lead: Listing, side: str, models: Listing | None = None) -> Campaign:
+    """A campaign whose peers stand for its models or its sources. A topic may lack `models`."""
+    lead, models = _trimmed(lead, [models or lead]), models and _trimmed(models, [lead])
+    _check_filled(lead)
+    topics = _topics(lead)
+    sides = {side: _summaries(lead, _ranks(lead.topics, topics), side)}
+    if models:
+        if models.texts is not lead.texts:
+            _check_order(lead, models)
+            _check_order(models, lead)
+        sides["models"] = _summaries(models, _ranks(models.topics, topics), "models")
+        if not len(sides["models"]):
+            _refuse_unmatched(list(topics), lead, models, "models")
+    return Campaign(topics, sides[side], pyramids=None, **sides)
 
 
 def _check_order(ordered: Listing, other: Listing) -> None:
@@ -86,14 +111,17 @@ def _check_order(ordered: Listing, other: Listing) -> None:
             f"{other.source} counts its topics from 0, but those of {ordered.source} are its lines "
             "or items, from 1: number them from 1, or name the topics on both sides"
         )
-    labelled = [
-        column for column in (*ordered.columns, *other.columns) if column.labels is not None
-    ]
-    for column in labelled[1:]:
-        if not column.labels.equals(labelled[0].labels):
+    for column in ordered.columns:
+        if other.columns:  # two tables that share a column are rather matched by that
+            theirs = {name for each in other.columns for name in each.others}
+            keys = [name for name in column.others if name in theirs]
+            keys += filter(names_ids, column.others if any(map(names_ids, theirs)) else ())
+        else:
+            keys = list(filter(names_ids, column.others))
+        if keys:
             raise InputError(
-                f"{labelled[0].place} and {column.place} are Series with different indexes: "
-                "give .to_dict() to match them by label, or .tolist() to match them by position"
+                f"{column.place} has no field topic, and its rows may not be in the order of "
+                f"{other.source}: give --topic-field, such as --topic-field {keys[0]}"
             )
 
 
@@ -102,7 +130,7 @@ def _ranks(names: Sequence[str], order: Sequence[str]) -> Ints:
     if names == order:
         return np.arange(len(order))
     rank = dict(zip(order, range(len(order)), strict=True))
-    return np.array([rank.get(name, -1) for name in names], np.int64)
+    return np.fromiter(map(rank.get, names, repeat(-1)), np.int64, len(names))
 
 
 def _summaries(listing: Listing, topic_ranks: Ints, side: str) -> TopicTexts:
@@ -120,14 +148,14 @@ def _summaries(listing: Listing, topic_ranks: Ints, side: str) -> TopicTexts:
     elif side == "models" and "" in names:
         repeats &= name[rows] != names.index("")
     for at in np.flatnonzero(repeats)[:1]:
-        first, second = rows[at - 1], rows[at]
+        first, (one, other) = rows[at], listing.text[rows[at - 1 : at + 1]].tolist()
         raise InputError(
             f"topic {listing.topics[listing.topic[first]]} has two {side} by {names[name[first]]}, "
-            f"in {listing.place(first)} and {listing.place(second)}: remove or rename one"
+            f"in {listing.place(one)} and {listing.place(other)}: remove or rename one"
         )
     if keeps_order:
         rows = np.argsort(topic, kind="stable")[len(topic) - len(rows) :]
-    return TopicTexts(names, name[rows], topic[rows], rows, listing.texts)
+    return TopicTexts(names, name[rows], topic[rows], listing.text[rows], listing.texts)
 
 
 def _refuse_unmatched(missing: list[str], peers: Listing, models: Listing, side: str) -> None:

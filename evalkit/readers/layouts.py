@@ -1,22 +1,20 @@
 """The table of layouts: each one's name, how to recognise it, and how to read it."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from evalkit.errors import InputError, check_choice, notify, some
 from evalkit.formats import records
-from evalkit.formats.files import read_lines
+from evalkit.formats.files import read_lines, suffix
 from evalkit.readers import plain
 from evalkit.readers.filenames import duc_name
 from evalkit.readers.listing import Listing, Row, from_rows
 from evalkit.readers.locations import Location, locate
-from evalkit.readers.summary_records import record_rows
+from evalkit.readers.lookalikes import is_heading, starts_a_table
 lazy from evalkit.formats import bioasq
-lazy from evalkit.readers import documents, pyramids
-
-_RECORD = re.compile(r'\s*\{\s*"[^"]*"\s*:')
+lazy from evalkit.readers import documents, pyramids, tables
 
 
 @dataclass(frozen=True)
@@ -43,15 +41,34 @@ def _suffix(*suffixes: str) -> Callable[[Location], bool]:
     return _files(lambda name: name.lower().endswith(suffixes))
 
 
+def _holds_records(where: Location) -> bool:
+    """By suffix or, since Excel saves a table as `.txt`, by the first file's header."""
+    if _files(records.is_table)(where):
+        return True
+    if not (where.files and Path(where.files[0]).is_file()):  # a pipe could not be read again
+        return bool(where.asked.text_field)
+    head, asked = list(islice(read_lines(where.files[0]), 5)), where.asked
+    fields = [name for name in (asked.text_field, asked.topic_field) if name]
+    is_column = not where.is_folder and len(head) > 1 and is_heading(head[0], fields)
+    return is_column or starts_a_table(head, fields)
+
+
 def _is_bioasq(where: Location) -> bool:
-    first = where.files[0] if where.files else ""
-    return first.lower().endswith(".json") and bioasq.is_bioasq(first)
+    is_json = where.files and suffix(where.files[0]) == ".json" and not where.asked.text_field
+    return bool(is_json) and bioasq.is_bioasq(where.files[0])
 
 
-def _bioasq_rows(where: Location) -> Iterable[Row]:
-    # The numbers of ideal answers name no author: a system called `1` did not write them.
-    answers = bioasq.ideal_answers([Path(path) for path in where.files])
-    return (("", topic, text, str(where)) for _, topic, text in answers)
+def _bioasq_rows(where: Location) -> Iterator[Row]:
+    """A submission's answers, the ideal answers, or the snippets."""
+    if where.side == "peers":
+        for system, path in where.owners():
+            for question in bioasq.read_questions([Path(path)]):
+                yield system, question.id, "\n".join(question.ideal_answers), path
+        return
+    for question in bioasq.read_questions(list(map(Path, where.files))):
+        snippets = [snippet.text for snippet in question.snippets]
+        for text in question.ideal_answers if where.side == "models" else snippets:
+            yield "", question.id, text, str(where)
 
 
 # The first that recognises a location reads it. Those in lambdas are loaded only when needed.
@@ -62,8 +79,8 @@ LAYOUTS = {
     ),
     "folders": Layout(lambda where: bool(where.folders), plain.folder_rows),
     "ducview": Layout(_suffix(".pan", ".pyr"), lambda where: pyramids.ducview_rows(where)),
-    "bioasq": Layout(lambda where: where.side == "models" and _is_bioasq(where), _bioasq_rows),
-    "records": Layout(_suffix(*records.SUFFIXES), record_rows),
+    "bioasq": Layout(_is_bioasq, _bioasq_rows),
+    "records": Layout(_holds_records, lambda where: tables.record_listing(where)),
     "duc": Layout(_files(duc_name), plain.duc_rows),
     "lines": Layout(lambda where: not where.is_folder, plain.line_listing),
     "single": Layout(lambda where: True, plain.single_rows),
@@ -87,9 +104,6 @@ def own_layout(where: Location) -> str:
             f"({some(where.names, 3)}): give --layout folders to read the folders, or single, "
             "lines or duc to read the files"
         )
-    if found in ("folders", "lines", "single"):
-        for path in replace(where, folders=where.folders[:1]).flattened().files[:1]:
-            _check_plain(path)
     return found
 
 
@@ -105,21 +119,6 @@ def separate_parts(where: Location) -> list[Location]:
     if layouts == {"single"} or "lines" in layouts:
         return []
     return [piece for part in parts for piece in separate_parts(part) or [part]]
-
-
-def _check_plain(path: str) -> None:
-    """Refuse to take markup or JSON for words."""
-    if path.lower().endswith((".html", ".htm", ".xml", ".sgml")):
-        raise InputError(
-            f"{path} is markup, whose tags would be scored as words: give plain text, or use "
-            "`evalkit rouge155` for the SEE and ISI formats (--layout reads it as it is)"
-        )
-    # A pipe could not be read again.
-    if Path(path).is_file() and _RECORD.match(next(read_lines(path), "")):
-        raise InputError(
-            f"{path} starts like JSON: give --layout records to read its fields, "
-            "or another --layout to score it as it is"
-        )
 
 
 def _check_fit(where: Location, layout: str) -> None:

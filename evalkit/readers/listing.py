@@ -3,12 +3,14 @@
 import io
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from itertools import count, filterfalse
+from typing import Literal
+lazy import unicodedata
 
 import numpy as np
 
-from evalkit.arrays import Ints, owners, ranges
+from evalkit.arrays import Bools, Ints, owners, ranges
 from evalkit.errors import InputError, counted
 from evalkit.texts import Texts
 
@@ -18,13 +20,13 @@ Row = tuple[str, str, str, str]  # system or author, topic, text, and the place 
 
 @dataclass(frozen=True)
 class Column:
-    """A file's lines or a list's items, each the summary of the topic with its number."""
+    """Lines, rows or a list's items, each the summary of the topic with its number."""
 
     name: str
     place: str
     length: int
     filled: int  # the length less any blank lines at the end, which an editor may have added
-    labels: Any = field(default=None, compare=False)  # the index of a pandas Series
+    others: Sequence[str] = ()  # the other columns of its table, of which one may name the topics
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,32 @@ class Listing:
     topics: Sequence[str]
     topic: Ints
     texts: Texts
-    place: Callable[[int], str]
+    place: Callable[[int], str]  # of a text, by its number in `texts`
     columns: Sequence[Column] = ()
+    numbers: Ints | None = None  # of its rows in `texts`, if that holds other sides too
+
+    @property
+    def text(self) -> Ints:
+        return np.arange(len(self.name)) if self.numbers is None else self.numbers
+
+    def only(self, rows: Bools) -> Listing:
+        return replace(self, name=self.name[rows], topic=self.topic[rows], numbers=self.text[rows])
+
+
+class Numbering(dict[str, int]):
+    """Numbers names from 0, in the order in which they first come."""
+
+    def add(self, names: Sequence[str]) -> Ints:
+        before = len(self)
+        self.update(zip(dict.fromkeys(filterfalse(self.__contains__, names)), count(before)))
+        if len(self) == before + len(names):
+            return np.arange(before, len(self))
+        return np.fromiter(map(self.__getitem__, names), np.int64, len(names))
+
+
+def composed(name: str) -> str:
+    """`café` is one name, whether its accent is part of the letter or, as on macOS, follows it."""
+    return name if name.isascii() else unicodedata.normalize("NFC", name)
 
 
 def from_rows(source: str, layout: str, rows: Iterable[Row]) -> Listing:
@@ -53,8 +79,8 @@ def from_rows(source: str, layout: str, rows: Iterable[Row]) -> Listing:
 
     def texts() -> Iterator[str]:
         for owner, subject, text, place in rows:
-            name.append(names.setdefault(owner, len(names)))
-            topic.append(topics.setdefault(subject, len(topics)))
+            name.append(names.setdefault(composed(owner), len(names)))
+            topic.append(topics.setdefault(composed(subject), len(topics)))
             places.write(place + "\0")
             yield text
 
@@ -67,7 +93,7 @@ def merged(source: str, parts: Iterable[Listing]) -> Listing:
     rows = (
         (part.names[part.name[row]], part.topics[part.topic[row]], text, part.source)
         for part in parts
-        for row, text in enumerate(part.texts.take(np.arange(len(part.name))))
+        for row, text in enumerate(part.texts.take(part.text))
     )
     return from_rows(source, "mixed", rows)
 
@@ -89,7 +115,7 @@ def numbered_topics(count: int) -> list[str]:
 
 
 def _unit(layout: str) -> str:
-    return "line" if layout == "lines" else "item"
+    return {"lines": "line", "records": "row"}.get(layout, "item")
 
 
 def unequal(columns: Sequence[Column], layout: str) -> str | None:

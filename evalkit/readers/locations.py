@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evalkit.errors import InputError, some
-from evalkit.formats.files import list_folder
+from evalkit.formats.files import PathLike, list_folder, unpacked
 from evalkit.readers.filenames import is_about_the_folder, without_suffix
-from evalkit.readers.listing import Side
+from evalkit.readers.listing import Side, composed
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Location:
 
     @property
     def names(self) -> list[str]:
-        return [path.rpartition(os.sep)[2] for path in self.files]
+        return [composed(unpacked(path.rpartition(os.sep)[2])) for path in self.files]
 
     def flattened(self) -> Location:
         """Itself or, if it has only folders, the files in those."""
@@ -89,5 +89,6 @@ def contents(folder: str | Path) -> tuple[list[str], list[str]]:
     return [entry.path for entry in entries if not entry.is_dir()], folders
 
 
-def last_part(path: str | Path) -> str:
-    return Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its own name)
+def last_part(path: PathLike) -> str:
+    name = Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its own name)
+    return composed(unpacked(name))

@@ -1,47 +1,33 @@
-"""Pyramids and annotations on disk: DUCView's files and their names, and tab-separated SCUs."""
+"""Pyramids and annotations on disk: DUCView's files and their names, and tables of SCUs."""
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from itertools import filterfalse, islice
 from pathlib import Path
 
 from lxml import etree
 
 from evalkit.errors import InputError, counted, notify, some
-from evalkit.formats.files import PathLike, list_folder, read_lines
+from evalkit.formats.files import PathLike, decoding, list_folder, read_lines, suffix
+from evalkit.formats.records import is_table
+from evalkit.formats.scu_tables import AnnotatedPeer, read_label_table, read_scu_table
 from evalkit.formats.xml import read_xml
 from evalkit.names import natural_key
 from evalkit.output import file_in
-from evalkit.readers.listing import Row
-from evalkit.readers.locations import Location
+from evalkit.readers.listing import Row, composed
+from evalkit.readers.locations import Location, last_part
+from evalkit.readers.lookalikes import starts_a_table
 from evalkit.readers.memory import text_list
+from evalkit.readers.scu_lines import ScuLines, read_scu_lines
 from pyramid.ducview import parse_annotation, parse_pyramid, peer_text, seems_to_lack_a_header
-from pyramid.scus import Annotation, Pyramid, PyramidError, from_labels
+from pyramid.scus import Pyramid, PyramidError, from_labels
 
 _DUC_PAN = re.compile(r"(?:(.+)\.)?(D\d+(?:-[A-Z])?)\.M\.\d+\.[A-Z]\.(.+)")
 _DUC_PYR = re.compile(r"(D\d{3,4}(?:-[A-Z])?)-[A-Z]{2,}")
-_QUOTED = re.compile('"((?>(?:[^"]|"")*))"')
-_OTHER_SEPARATOR = re.compile(r'[;|]|[.!?"],|[a-z],[A-Z"]')
 _ESCAPED = re.compile("%(2E|25)")
-
-
-@dataclass(frozen=True)
-class AnnotatedPeer:
-    """A `.pan` file. `annotator` is empty where the file's name gives none."""
-
-    system: str
-    topic: str
-    annotator: str
-    annotation: Annotation
-
-
-class _ScuLines(dict[str, Pyramid]):
-    """Pyramids that meet their peers by line number alone, so the counts must agree."""
-
-    source: str
-    lines: int
 
 
 @contextmanager
@@ -54,30 +40,55 @@ def blaming(source: object) -> Iterator[None]:
 
 
 def load_pyramids(given: object, place: str = "pyramids") -> dict[str, Pyramid]:
+    """From a path, a data frame of SCUs, or what `pyramids_in_memory` takes."""
     if isinstance(given, str | os.PathLike):
         return read_pyramids(given)
+    if hasattr(given, "columns") or hasattr(given, "column_names"):
+        return read_scu_table(given)
     return pyramids_in_memory(given, place)
 
 
-def read_pyramids(path: PathLike) -> dict[str, Pyramid]:
-    """Each topic's pyramid, from a folder of `.pyr` files, one of them, or a file of SCUs."""
+def read_pyramids(path: PathLike, *, encoding: str | None = None) -> dict[str, Pyramid]:
+    """Each topic's pyramid.
+
+    Args:
+        path: A folder of `.pyr` files or one of them; a table with the columns `topic`, `scu` and
+            perhaps `weight`; or a file with a line of tab-separated SCUs for each topic.
+        encoding: Of the files that are not UTF-8. By default it is detected.
+    """
     path = Path(path)
-    if path.is_dir() or path.suffix.lower() == ".pyr":
-        return _read_pyr_files(_files([path], ".pyr"))
-    return _read_scu_lines(path)
+    with decoding(encoding):
+        if path.is_dir() or suffix(path) == ".pyr":
+            return _read_pyr_files(_files([path], ".pyr"))
+        if not _is_scu_table(path):
+            return read_scu_lines(path)
+        if not (pyramids := read_scu_table(path)):
+            raise InputError(f"{path} holds no SCUs: give a row for each")
+        return pyramids
+
+
+def _is_scu_table(path: Path) -> bool:
+    """Lines of SCUs may be called `.tsv` too, so there the header decides."""
+    if not path.is_file() or (is_table(path) and suffix(path) not in (".csv", ".tsv")):
+        return is_table(path)
+    head = list(islice(read_lines(path), 5))
+    return starts_a_table(head, ["scu", "SCU"], needs_header=True)
 
 
 def pyramids_in_memory(given: object, place: str) -> dict[str, Pyramid]:
     """From one pyramid, a list of them or `{topic: ...}`. Each is a `Pyramid` or a list of SCUs."""
     pyramids: dict[str, Pyramid]
     if isinstance(given, Mapping):
-        pyramids, named = {}, [(str(key), f"{place}[{key!r}]", given[key]) for key in given]
+        pyramids, named = (
+            {},
+            [(composed(str(key)), f"{place}[{key!r}]", given[key]) for key in given],
+        )
     else:
         items = list(given) if isinstance(given, Iterable) else [given]
         named = [(str(at + 1), f"{place}[{at}]", item) for at, item in enumerate(items)]
         if items and isinstance(items[0], str):
             named = [("1", place, items)]
-        pyramids = lines = _ScuLines()
+        pyramids = lines = ScuLines()
         lines.source, lines.lines = f"`{place}`", len(named)
     for topic, where, one in named:
         if isinstance(one, Pyramid):
@@ -97,13 +108,13 @@ def check_pyramids(topics: Sequence[str], pyramids: Mapping[str, Pyramid]) -> No
             f"no topic has a pyramid: the peers' topics are {some(topics)}, and the "
             f"pyramids' {some(pyramids)}. Give them the same names"
         )
-    if isinstance(pyramids, _ScuLines) and "0" in topics:
+    if isinstance(pyramids, ScuLines) and "0" in topics:
         raise InputError(
             f"the topics of {pyramids.source} are numbered from 1, and the peers have a topic 0: "
             "number the peers' topics from 1"
         )
     if (
-        isinstance(pyramids, _ScuLines)
+        isinstance(pyramids, ScuLines)
         and all(topic == str(number) for number, topic in enumerate(topics, 1))
         and not max(map(int, pyramids)) <= len(topics) <= pyramids.lines
     ):
@@ -119,7 +130,21 @@ def check_pyramids(topics: Sequence[str], pyramids: Mapping[str, Pyramid]) -> No
 
 
 def read_annotations(paths: PathLike | Iterable[PathLike]) -> list[AnnotatedPeer]:
-    """`.pan` files, or folders of them, in natural order of system, topic and annotator."""
+    """From `.pan` files, folders of them, or tables of labels; by system, topic and annotator."""
+    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    with decoding():
+        peers = [peer for table in filter(is_table, given) for peer in read_label_table(table)]
+        peers += _read_pans(filterfalse(is_table, given))
+    for (system, topic, _), times in Counter(peer[:3] for peer in peers).items():
+        if times > 1:
+            raise InputError(
+                f"system {system} is annotated {times} times on topic {topic} by one annotator: "
+                "name the annotators, or remove one"
+            )
+    return sorted(peers, key=lambda peer: [*map(natural_key, peer[:3])])
+
+
+def _read_pans(paths: Iterable[PathLike]) -> list[AnnotatedPeer]:
     peers = []
     pyramids: dict[bytes, Pyramid] = {}  # every file of a topic holds the same copy
     for (system, topic, annotator), path in _named_pans(paths):
@@ -134,8 +159,8 @@ def read_annotations(paths: PathLike | Iterable[PathLike]) -> list[AnnotatedPeer
 
 
 def ducview_rows(where: Location) -> Iterator[Row]:
-    suffix = {"peers": ".pan", "models": ".pyr"}.get(where.side)
-    if any(Path(name).suffix.lower() != suffix for name in where.names):
+    kind = {"peers": ".pan", "models": ".pyr"}.get(where.side)
+    if any(suffix(name) != kind for name in where.names):
         raise InputError(
             f"{where} cannot be the {where.side}: .pan files hold peers, .pyr files models"
         )
@@ -167,7 +192,7 @@ def ducview_models(paths: Sequence[Path]) -> Iterator[tuple[str, str, str]]:
 
 def pan_name(path: PathLike) -> tuple[str, str, str]:
     """The system, topic and annotator that a `.pan` file's name gives."""
-    stem = Path(path).stem
+    stem = Path(last_part(path)).stem
     if duc := _DUC_PAN.fullmatch(stem):
         return re.sub(r"^0+(?=\d+$)", "", _unescape(duc[3])), duc[2], duc[1] or ""
     fields = [_unescape(field) for field in stem.split(".")]
@@ -212,22 +237,19 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text))
 
 
-def _files(paths: PathLike | Iterable[PathLike], suffix: str) -> list[Path]:
+def _files(paths: Iterable[PathLike], kind: str) -> list[Path]:
     files = []
-    for path in map(
-        Path, paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
-    ):
+    for path in map(Path, paths):
         if not path.is_dir():
             files.append(path)
-            continue
-        inside = [Path(entry) for entry in list_folder(path) if entry.name.lower().endswith(suffix)]
-        if not inside:
-            raise InputError(f"{path} holds no {suffix} file: give the folder that holds them")
-        files += inside
+        elif inside := [Path(entry) for entry in list_folder(path) if suffix(entry.name) == kind]:
+            files += inside
+        else:
+            raise InputError(f"{path} holds no {kind} file: give the folder that holds them")
     return files
 
 
-def _named_pans(paths: PathLike | Iterable[PathLike]) -> list[tuple[tuple[str, str, str], Path]]:
+def _named_pans(paths: Iterable[PathLike]) -> list[tuple[tuple[str, str, str], Path]]:
     named: dict[tuple[str, str, str], Path] = {}
     for path in _files(paths, ".pan"):
         if not path.exists():
@@ -255,34 +277,9 @@ def _read_pyr_files(paths: Iterable[Path]) -> dict[str, Pyramid]:
     sources: dict[str, Path] = {}
     pyramids = {}
     for path in paths:
-        topic = _pyr_topic(path.stem)
+        topic = _pyr_topic(Path(last_part(path)).stem)
         if sources.setdefault(topic, path) != path:
             raise InputError(f"{sources[topic]} and {path} are both for topic {topic}: remove one")
         with blaming(path):
             pyramids[topic] = _parsed(read_xml(path), path)
-    return pyramids
-
-
-def _label(cell: str) -> str:
-    """A spreadsheet quotes a whole cell. Any other quotation mark is part of the SCU."""
-    quoted = _QUOTED.fullmatch(cell := cell.strip())
-    return quoted[1].replace('""', '"').strip() if quoted else cell
-
-
-def _read_scu_lines(path: Path) -> dict[str, Pyramid]:
-    """A line of tab-separated SCUs for each topic. A blank line is a topic without a pyramid."""
-    lines = list(read_lines(path))
-    if lines and lines[0].lstrip().startswith(("<?xml", "<!DOCTYPE", "<pyramid", "<peerAnn")):
-        raise InputError(f"{path} is XML, not tab-separated SCUs: a pyramid's name ends in .pyr")
-    pyramids = _ScuLines()
-    pyramids.source, pyramids.lines = str(path), len(lines)
-    for number, line in enumerate(lines, 1):
-        if labels := [*filter(None, map(_label, line.split("\t")))]:
-            pyramids[str(number)] = from_labels(labels)
-    if not pyramids:
-        raise InputError(f"{path} holds no SCUs: give a line of tab-separated SCUs for each topic")
-    if not any("\t" in line for line in lines):
-        if 2 * sum(bool(_OTHER_SEPARATOR.search(line)) for line in lines) > len(pyramids):
-            raise InputError(f"{path} seems to part its SCUs by commas or semicolons: use tabs")
-        notify(f"{path} has no tabs, so each line is read as a topic with one SCU")
     return pyramids

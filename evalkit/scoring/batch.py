@@ -81,10 +81,8 @@ def read_with(
     """The campaign, and the keywords that are not about reading it."""
     rest = dict(options)
     reading = {name: rest.pop(name) for name in options if name in Reading.__annotations__}
-    if isinstance(data, Campaign):
-        return data, rest
     inputs: dict[str, Any] = {"models": models, "sources": sources, "pyramids": pyramids}
-    return read_campaign(peers=peers, **inputs, **reading), rest
+    return read_campaign(data=data, peers=peers, **inputs, **reading), rest
 
 
 def score_campaign(

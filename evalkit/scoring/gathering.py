@@ -2,61 +2,103 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from evalkit.arrays import Floats, Ints
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.formats import cells
 from evalkit.metrics.protocol import Measure
 from evalkit.names import natural_order
-from evalkit.readers.judgments import Rows
+from evalkit.readers.judgments import PERSON, QUESTION, Rows
 from evalkit.scoring.scores import Scores
 from evalkit.scoring.settings import known_measure
 from evalkit.scoring.signature import parse_signature
 
 MOST_CELLS = 20_000_000  # systems × topics
 
-_PERSON = re.compile(r"(annotator|assessor|judge|rater|worker)([-_ ]?id)?")
-_QUESTION = re.compile(r"question|aspect|criterion|dimension|measure")
 _BOOKKEEPING = re.compile(
     r"system|topic|is_author|(pyramid-)?topics|scus|repetitions|folds?|sd|n|id|index|selector"
-    r"|unnamed: [0-9]+|.*[-_ ]id"
+    r"|is_comparable|higher_is_better|unnamed: [0-9]+|.*[-_ ]id"
 )
 
 
-def gather(rows: Rows, judgments: bool = False) -> Scores:
-    """Gather rows by system and topic. Different people's rows for one summary are averaged.
+@dataclass(frozen=True)
+class Ratings:
+    """A table's rows, by the numbers of their systems and topics. Nothing is averaged yet.
 
-    In a table of `judgments`, rows may repeat a summary without saying who gave them.
+    `columns` has NaN where a rating is missing or a row is another question's. `grades` are the
+    columns of words, such as good and bad.
     """
+
+    systems: list[str]
+    topics: list[str]
+    system: Ints
+    topic: Ints
+    columns: dict[str, Floats]
+    grades: dict[str, list[str]]
+
+
+def ratings(rows: Rows, judgments: bool = True) -> Ratings:
+    """In a table of `judgments`, rows may repeat a summary without saying who gave them."""
     if not rows.places:
         raise InputError(f"{rows.name} has no rows: give a table with scores")
-    systems, cell = _numbered(cells.ids("system", rows.columns["system"], rows.place))
-    topics: list[str] = []
-    if "topic" in rows.columns:
-        topics, topic = _numbered(cells.ids("topic", rows.columns["topic"], rows.place))
-        cell = cell * len(topics) + topic
+    (systems, system), (topics, topic) = _keys(rows, "system"), _keys(rows, "topic")
+    cell = system * max(len(topics), 1) + topic
+    questions, question = _questions(rows, cell)
+    _check_repeats(rows, cell * len(questions) + question, judgments)
+    read = _read_columns(rows)
+    numeric = {name: values for name, values in read.items() if values is not None}
+    columns = {
+        _judgment_name(name, asked, len(numeric) == 1): np.where(question == at, values, np.nan)
+        for name, values in numeric.items()
+        for at, asked in enumerate(questions)
+    }
+    words = {name: cells.grades(rows.columns[name]) for name in read if name not in numeric}
+    grades = {
+        _judgment_name(name, asked, not numeric): np.where(
+            question == at, np.array(found), ""
+        ).tolist()
+        for name, found in words.items()
+        for at, asked in enumerate(questions if found else ())
+    }
+    return Ratings(systems, topics, system, topic, columns, grades)
+
+
+def _keys(rows: Rows, name: str) -> tuple[list[str], Ints]:
+    if name not in rows.columns:
+        return [], np.zeros(len(rows.places), np.int64)
+    return _numbered(cells.ids(name, rows.columns[name], rows.place))
+
+
+def gather(rows: Rows, judgments: bool = False) -> Scores:
+    """Gather rows by system and topic. Different people's rows for one summary are averaged."""
+    rated = ratings(rows, judgments)
+    systems, topics = rated.systems, rated.topics
     shape = (len(systems), len(topics) or 1)
-    size = shape[0] * shape[1]
+    size, cell = shape[0] * shape[1], rated.system * shape[1] + rated.topic
     if size > MOST_CELLS:
         raise InputError(
             f"{rows.name} has {shape[0]:,} systems × {shape[1]:,} topics, and the limit is "
             f"{MOST_CELLS:,} in all: check that systems share their topics' ids, or use fewer"
         )
-    questions, question = _questions(rows, cell)
-    _check_repeats(rows, cell * len(questions) + question, judgments)
+    if all(np.isnan(values).all() for values in rated.columns.values()):
+        raise InputError(
+            f"{rows.name} has no scores among {some(rows.columns, 8)}: add a column of numbers "
+            "(counts, ids and interval ends are not taken for scores)"
+        )
+    if rated.grades and judgments:
+        notify(f"left out of {rows.name}, since it holds words: {some(rated.grades)}")
     columns, answers = {}, {}
-    numeric = _numeric_columns(rows)
-    for column, values in numeric.items():
-        for at, asked in enumerate(questions):
-            name = _judgment_name(column, asked, alone=len(numeric) == 1)
-            given = (question == at) & ~np.isnan(values)
-            count = np.bincount(cell[given], minlength=size).reshape(shape)
-            total = np.bincount(cell[given], values[given], size).reshape(shape)
-            columns[name] = total / np.where(count, count, np.nan)
-            if count.max() > 1:
-                answers[name] = count
+    for name, values in rated.columns.items():
+        given = ~np.isnan(values)
+        count = np.bincount(cell[given], minlength=size).reshape(shape)
+        total = np.bincount(cell[given], values[given], size).reshape(shape)
+        columns[name] = total / np.where(count, count, np.nan)
+        if count.max() > 1:
+            answers[name] = count
     has_summary, is_author = np.zeros(shape, bool), np.zeros(shape, bool)
     has_summary.flat[cell] = True
     if "is_author" in rows.columns:
@@ -127,7 +169,7 @@ def _labels(rows: Rows, pattern: re.Pattern[str]) -> list[str] | None:
 
 def _questions(rows: Rows, cell: NDArray[np.intp]) -> tuple[list[str], NDArray[np.intp]]:
     """The questions that were asked about each summary, and each row's."""
-    if (asked := _labels(rows, _QUESTION)) is not None:
+    if (asked := _labels(rows, QUESTION)) is not None:
         questions, question = _numbered(asked)
         # A column with one question for each summary holds the topic's query instead.
         if len(np.unique(cell * len(questions) + question)) > len(np.unique(cell)):
@@ -142,9 +184,9 @@ def _judgment_name(column: str, question: str, alone: bool) -> str:
 
 
 def _check_repeats(rows: Rows, key: NDArray[np.intp], judgments: bool) -> None:
-    if np.bincount(key).max() == 1:
+    if len(np.unique(key)) == len(key):
         return
-    people = _labels(rows, _PERSON) or [""] * len(key)
+    people = _labels(rows, PERSON) or [""] * len(key)
     seen: dict[tuple[int, str], int] = {}
     unsigned = []
     for row, (item, person) in enumerate(zip(key.tolist(), people, strict=True)):
@@ -169,25 +211,20 @@ def _check_repeats(rows: Rows, key: NDArray[np.intp], judgments: bool) -> None:
 def _is_bookkeeping(name: str, columns: Mapping[str, object]) -> bool:
     measure, _, end = name.rpartition("-")
     return (end in ("low", "high") and measure in columns) or any(
-        pattern.fullmatch(name.lower()) for pattern in (_BOOKKEEPING, _PERSON, _QUESTION)
+        pattern.fullmatch(name.lower()) for pattern in (_BOOKKEEPING, PERSON, QUESTION)
     )
 
 
-def _numeric_columns(rows: Rows) -> dict[str, NDArray[np.float64]]:
+def _read_columns(rows: Rows) -> dict[str, Floats | None]:
+    own = _own_measures(rows)
     read = {
         name: rows.numbers(name)
         for name in rows.columns
-        if name in _own_measures(rows) or not _is_bookkeeping(name, rows.columns)
+        if name in own or not _is_bookkeeping(name, rows.columns)
     }
     if (
         "judge" in rows.columns.keys() - read
         and cells.labels(rows.columns["judge"])[0][:1].isdigit()
     ):
         notify(f"{rows.name}: the column judge is taken for who judged; rename it if it is a score")
-    numeric = {name: values for name, values in read.items() if values is not None}
-    if all(np.isnan(values).all() for values in numeric.values()):
-        raise InputError(
-            f"{rows.name} has no scores among {some(rows.columns, 8)}: add a column of numbers "
-            "(counts, ids and interval ends are not taken for scores)"
-        )
-    return numeric
+    return read

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from evalkit.campaign import Input, TopicView
 from evalkit.errors import InputError
-from evalkit.readers.memory import check_text, topic_models
+from evalkit.readers.memory import one_text, topic_models
 from evalkit.scoring.settings import Options, Settings
 from evalkit.scoring.signature import pyramids_kind, resolve, signature_of
 lazy from evalkit.readers.campaigns import read_candidates
@@ -80,7 +80,7 @@ class Scorer:
 
     def score(self, peer: str) -> dict[str, float]:
         """Each measure's value for one peer."""
-        check_text(peer, "peer")
+        one_text(peer, "peer")
         if self._quick and (values := self._quick(peer)) is not None:
             return dict(zip(self._plan.measures, values, strict=True))
         return {name: values.item() for name, values in self.score_many([peer]).columns.items()}

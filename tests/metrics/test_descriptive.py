@@ -74,6 +74,7 @@ def texts(least):
 @example([("a a b", "", ["a a a b"])])  # the paper's scan passes over the longest match
 def test_a_batch_equals_the_plain_version(topics):
     first, second, sources = map(list, zip(*topics, strict=True))
+    sources = [dict(enumerate(own)) for own in sources]  # a list of single words is refused
     scores = evalkit.score(peers={"x": first, "y": second}, sources=sources, metrics=ALL)
     for at, (*peers, own) in enumerate(topics):
         for system, peer in enumerate(peers):

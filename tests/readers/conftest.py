@@ -1,5 +1,7 @@
 import pytest
 
+import evalkit
+
 
 @pytest.fixture
 def write(tmp_path, monkeypatch):
@@ -13,3 +15,15 @@ def write(tmp_path, monkeypatch):
             (tmp_path / name).write_bytes(raw)
 
     return write
+
+
+@pytest.fixture
+def rouge1():
+    """ROUGE-1's F by topic, for a run with one system."""
+
+    def rouge1(**inputs):
+        scores = evalkit.score(metrics=["rouge-1"], **inputs)
+        (values,) = scores["rouge-1-f"].round(6).tolist()
+        return dict(zip(scores.topics, values, strict=True))
+
+    return rouge1

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evalkit.errors import InputError
-from evalkit.formats.bioasq import ideal_answers, is_bioasq, read_questions
+from evalkit.formats.bioasq import is_bioasq, read_questions
 
 
 def write(path, *questions, encoding="utf-8"):
@@ -24,8 +24,8 @@ def test_ideal_answers_as_a_list_a_text_or_missing(encoding, tmp_path):
         encoding=encoding,
     )
     assert is_bioasq(path)
-    expected = [("1", "a", "Café."), ("2", "a", "Tea."), ("1", "7", "Milk.")]
-    assert list(ideal_answers([path])) == expected
+    found = {question.id: question.ideal_answers for question in read_questions([path])}
+    assert found == {"a": ("Café.", "Tea."), "7": ("Milk.",), "c": ()}
 
 
 def test_a_folder_in_natural_order(tmp_path):
@@ -52,7 +52,7 @@ def test_mistakes_name_their_place(question, message, tmp_path):
 
 
 def test_the_public_files(data):
-    assert len({topic for _, topic, _ in ideal_answers([data / "bioasq"])}) == 1132
+    assert sum(bool(each.ideal_answers) for each in read_questions([data / "bioasq"])) == 1132
 
 
 keys = st.sampled_from(["body", "type", "snippets", "text", "document", "ideal_answer"])

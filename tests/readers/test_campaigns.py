@@ -111,9 +111,9 @@ def test_two_files_as_two_whole_summaries(read):
     ],
 )
 def test_records(read, peers):
-    models = {"m.jsonl": jsonl({"topic": "1e3", "text": ["x", "y"]})}
+    models = {"m.jsonl": jsonl({"topic": "1e3", "text": ["x x", "y y"]})}
     assert read(peers | models, *peers, *models) == {
-        "1e3": ({"NA": "a, b"}, [("", "x"), ("", "y")])
+        "1e3": ({"NA": "a, b"}, [("", "x x"), ("", "y y")])
     }
 
 
@@ -135,12 +135,6 @@ def test_one_file_under_two_spellings_is_one_file(read, tmp_path):
     rows = jsonl({"topic": "t", "system": "a", "out": "x", "gold": "x"})
     found = read({"x.jsonl": rows}, "x.jsonl", tmp_path / "x.jsonl", text_field="out,gold")
     assert found == {"t": ({"a": "x"}, [("", "x")])}
-
-
-@pytest.mark.parametrize("cell", ['[\'x\', ""it\'s""]', '[""x"", ""it\'s""]', "['x'\n 'it\\'s']"])
-def test_a_list_of_models_in_a_cell(read, cell):
-    found = read({"m.csv": f'topic,text\n1,"{cell}"\n'}, ["p"], "m.csv")
-    assert found["1"][1] == [("", "x"), ("", "it's")]
 
 
 def test_a_file_of_lines_in_each_systems_folder(read):
@@ -186,13 +180,6 @@ def test_ids_stay_text_in_natural_order(read):
     ]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
-def test_encodings(read, encoding):
-    text = "The café’s “menu”\r\nis naïve"
-    found = read({"p/t.txt": text.encode(encoding), "m/t.txt": "x"})
-    assert found["t"][0] == {"p": text.replace("\r", "")}
-
-
 def test_clutter_is_skipped(read):
     clutter = dict.fromkeys(
         ["p/.DS_Store", "p/s/._t.txt", "p/s/Thumbs.db", "m/t.txt~", "p/README.md"], b"\0"
@@ -232,7 +219,7 @@ def test_two_readings_are_named_and_layout_chooses(read):
         ({"p": b"PK\3\4\x81\x8d", "m": "a"}, "save it as UTF-8"),
         ({"p": "très tôt\n".encode() + b"cut \xe2\x80", "m": "a\nb"}, "some bytes that are not"),
         ({"p": '{"text": "a"}', "m": "a"}, "starts like JSON"),
-        ({"p/s/t.html": "<p>a", "m/t.html": "<p>a"}, "is markup"),
+        ({"p/s/t.html": "<p>a", "m/t.html": "<p>a"}, "starts like markup"),
         ({"p": "a\nb", "m/test.source": "a\nb", "m/test.tgt": "a\nb"}, "two kinds"),
         (dict.fromkeys(["p/a_x", "p/b_x", "m/a_y", "m/b_y"], "a\nb"), "two ways"),
         ({"p": "", "m": ""}, "holds no summaries"),

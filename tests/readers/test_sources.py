@@ -19,17 +19,17 @@ def sources(write):
 @pytest.mark.parametrize(
     "contents",
     [
-        {"s/a.1.txt": "U", "s/a.2.txt": "V", "s/b.txt": "W"},
-        {"s/a/1.txt": "U", "s/a/2.txt": "V", "s/b/1.txt": "W"},
-        {"s/docs/a/1.txt": "U", "s/docs/a/2.txt": "V", "s/docs/b/1.txt": "W"},
-        {"s/wire/a.txt": "U", "s/wire2/a.txt": "V", "s/wire/b.txt": "W"},
-        {"s/x.csv": "topic,text\na,U\nb,W\na,V\n"},
-        {"s/x.jsonl": '{"topic": "a", "text": ["U", "V"]}\n{"topic": "b", "text": "W"}'},
+        {"s/a.1.txt": "U u", "s/a.2.txt": "V", "s/b.txt": "W"},
+        {"s/a/1.txt": "U u", "s/a/2.txt": "V", "s/b/1.txt": "W"},
+        {"s/docs/a/1.txt": "U u", "s/docs/a/2.txt": "V", "s/docs/b/1.txt": "W"},
+        {"s/wire/a.txt": "U u", "s/wire2/a.txt": "V", "s/wire/b.txt": "W"},
+        {"s/x.csv": "topic,text\na,U u\nb,W\na,V\n"},
+        {"s/x.jsonl": '{"topic": "a", "text": ["U u", "V"]}\n{"topic": "b", "text": "W"}'},
     ],
 )
 def test_several_sources_for_a_topic(sources, contents, peers):
     found = sources({"p/one/a.txt": "x", "p/one/b.txt": "y"} | contents, peers)
-    assert found == {"a": ["U", "V"], "b": ["W"]}
+    assert found == {"a": ["U u", "V"], "b": ["W"]}
 
 
 def test_sources_by_position(sources):

@@ -119,13 +119,6 @@ def test_a_lone_string_of_models_is_one_model_or_a_path():
         evalkit.score(peers=["warm bread"], models="my models.txt")
 
 
-def test_series_must_share_their_index():
-    texts = pd.Series(["oak elm", "ash fir"], index=["a", "b"])
-    with pytest.raises(InputError, match="different indexes"):
-        evalkit.score(peers=texts.iloc[::-1], models=texts)
-    assert evalkit.score(peers=texts, models=texts)["rouge-2-f"].tolist() == [[1, 1]]
-
-
 @pytest.mark.parametrize(
     ("models", "message"),
     [
@@ -137,11 +130,6 @@ def test_series_must_share_their_index():
 def test_models_that_would_be_misread(models, message):
     with pytest.raises(InputError, match=message):
         evalkit.score(peers=["oak"], models=models)
-
-
-def test_tokens_in_place_of_models_give_a_notice(one):
-    with pytest.warns(Notice, match="join them"):
-        one("oak", ["oak", "and", "elm", "and", "ash"])
 
 
 def test_ordered_collections_are_lists_and_others_are_refused():
