@@ -10,7 +10,7 @@ lazy from tqdm import tqdm
 @contextmanager
 def progress_bar(total: int, unit: str, show: bool = True) -> Iterator[Callable[[int], object]]:
     """Yield a function that advances the bar. It shows on a terminal only, after a second."""
-    if not (show and sys.stderr.isatty()):
+    if not (show and sys.stderr and sys.stderr.isatty()):
         yield lambda done: None
         return
     with tqdm(total=total, unit=f" {unit}", delay=1, leave=False) as bar:

@@ -1,6 +1,8 @@
 """What the commands share: errors and notices, list options, and printing a table."""
 
 import io
+import os
+import signal
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,6 +13,7 @@ from typing import IO, Any, TypeVar
 import click
 
 from evalkit.errors import InputError, Notice
+from evalkit.signals import handling
 lazy from evalkit.output import check_not_input, replacing
 lazy from evalkit.tables import Table, write_table
 
@@ -27,13 +30,15 @@ class _Refusal(click.ClickException):
 @contextmanager
 def reporting() -> Iterator[None]:
     """Print notices as plain lines, and end a failed run with one message and no traceback."""
-    with warnings.catch_warnings():
+    # Ending by an exception stops the workers and removes a file that is half written.
+    with warnings.catch_warnings(), handling(signal.SIGTERM, lambda *_: sys.exit(143)):
         warnings.simplefilter("always", Notice)
         say_once = cache(lambda line: click.echo(line, err=True))
         warnings.showwarning = lambda message, *_, **__: say_once(f"Notice: {message}")
         try:
             yield
-            sys.stdout.flush()
+            if sys.stdout:
+                sys.stdout.flush()
         except InputError as error:
             raise _Refusal(str(error)) from error
         except BrokenPipeError:
@@ -83,12 +88,14 @@ def choose_format(form: str | None, output: str | None, inputs: Iterable[object]
 @contextmanager
 def opened(output: str | None) -> Iterator[IO[str]]:
     """Standard output, or a file that appears only once it is whole."""
-    if output is None:
-        if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
-            sys.stdout.reconfigure(errors="backslashreplace")
+    if output is None and sys.stdout:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # What is redirected is a file like any other. A name may not fit a terminal's encoding.
+            encoding = None if sys.stdout.isatty() else "utf-8"
+            sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
         yield sys.stdout
     else:
-        with replacing(output) as file:
+        with replacing(output or os.devnull) as file:
             yield file
 
 

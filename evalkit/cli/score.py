@@ -34,7 +34,12 @@ lazy from evalkit.scoring.batch import score
     default="f",
     help="Rank printed tables by recall, precision or F. Default: f.",
 )
-@click.option("--jobs", type=int, default=1, help="Processes to use; -1 for all cores. Default: 1.")
+@click.option(
+    "--jobs",
+    type=int,
+    callback=lambda _context, _option, jobs: "auto" if jobs is None else jobs,
+    help="Processes to use; -1 for all cores. Default: several for a large run.",
+)
 @click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler whose workers do the work.")
 @table_options
 def command(
