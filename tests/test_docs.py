@@ -15,39 +15,50 @@ import summarizers
 from evalkit.cli import main
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r'^```(console|pycon|\w+ title="(.*)")\n((?s:.*?))^```', re.MULTILINE)
 
 
-def blocks(page):
-    return re.findall(r"^```(console|pycon)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+def name_of(page):
+    return str(page.relative_to(ROOT))
+
+
+def printed_by(line):
+    """All that a command shows on a terminal 80 columns wide."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "COLUMNS": "80", "PYTHONUNBUFFERED": "1"}
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    done = subprocess.run(line, shell=True, text=True, env=environment, **streams)
+    assert done.returncode == 0, f"{line}\n{done.stdout}"
+    return re.sub(" +$", "", done.stdout, flags=re.MULTILINE)
 
 
 @pytest.mark.filterwarnings("ignore::evalkit.Notice")
-@pytest.mark.parametrize("page", [*filter(blocks, PAGES)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=name_of)
 def test_examples(page, tmp_path, monkeypatch):
+    """Each example prints just what the page shows. A block with a title is a file to save."""
     (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    monkeypatch.setenv("COLUMNS", "80")
-    names = {}
-    for kind, block in blocks(page):
-        if kind == "pycon":
+    names = {"__name__": "__main__"}
+    for kind, file, block in BLOCK.findall(page.read_text()):
+        if file:
+            Path(file).write_text(block)
+        elif kind == "pycon":
             test = doctest.DocTestParser().get_doctest(block, names, page.name, None, None)
-            assert not doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed
+            runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
+            assert not runner.run(test, clear_globs=False).failed
             names = test.globs
-            continue
-        for step in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
-            line, _, shown = step.partition("\n")
-            done = subprocess.run(line, shell=True, capture_output=True, text=True)
-            assert done.returncode == 0, f"{line}\n{done.stderr}"
-            matches = doctest.OutputChecker().check_output(shown, done.stdout, FLAGS)
-            assert matches or not shown.strip(), f"{line}\n{done.stdout}"
+        else:
+            for step in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+                line, _, shown = step.partition("\n")
+                assert printed_by(line).rstrip() == shown.rstrip(), line
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+    for target, anchor in re.findall(
+        r"\]\((?!http)([^)#]*)#?([^)]*)\)", BLOCK.sub("", page.read_text())
+    ):
         path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:

@@ -24,7 +24,7 @@ MACHINE_FORMATS = ("csv", "json")
 
 
 class _Refusal(click.ClickException):
-    exit_code = 2
+    exit_code = 2  # 1 is for a system that fails the gate of `compare`
 
 
 @contextmanager
@@ -45,9 +45,9 @@ def reporting() -> Iterator[None]:
             raise  # click ends quietly on it
         except OSError as error:
             sys.stdout = None  # or Python would try the failed write again as it exits
-            raise click.ClickException(str(error)) from error
+            raise _Refusal(str(error)) from error
         except MemoryError as error:
-            raise click.ClickException("out of memory: try a smaller input") from error
+            raise _Refusal("out of memory: try a smaller input") from error
 
 
 def add_options[Command: Callable[..., Any]](

@@ -111,7 +111,7 @@ def test_a_full_disk(campaign, flags):
         done = subprocess.run(
             [*COMMAND, *campaign, *flags], stdout=full, stderr=subprocess.PIPE, text=True
         )
-    assert done.returncode in (1, 2)
+    assert done.returncode == 2
     assert done.stderr.count("\n") == 1 and "No space left" in done.stderr
 
 
