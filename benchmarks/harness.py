@@ -1,17 +1,20 @@
 """What the benchmark modules share. Each has a `rows()` that yields a `Row` for each case."""
 
+import atexit
+import compileall
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT.parent / "shared" / "data"
-
-T = TypeVar("T")
+RELEASE = "6e6fc36"  # version 0.1.0, which some targets are ratios to
 
 
 @dataclass(frozen=True)
@@ -44,3 +47,14 @@ def command(*arguments: object, cwd: Path = ROOT, repeats: int = 1) -> tuple[flo
         lambda: subprocess.run(line, cwd=cwd, check=True, capture_output=True, text=True).stdout,
         repeats,
     )
+
+
+@cache
+def released() -> Path:
+    """A copy of the last release. Run it with `command(..., cwd=released())`."""
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    subprocess.run(["git", "archive", "-o", folder / "release.tar", RELEASE], cwd=ROOT, check=True)
+    shutil.unpack_archive(folder / "release.tar", folder)
+    compileall.compile_dir(folder, quiet=1)
+    return folder
