@@ -13,10 +13,13 @@ from evalkit.alignment.sources import Docs, find_collections
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.formats.files import list_folder
 from evalkit.formats.sgml import topic_id
+from evalkit.metrics.notices import suggest_language
 from evalkit.names import natural_order
 from evalkit.output import paths_in
 from evalkit.progress import progress_bar
 from evalkit.readers.campaigns import read_models, read_texts
+from evalkit.text.analysis import Analysis
+from evalkit.text.languages import standard_code
 
 
 def align(
@@ -26,18 +29,21 @@ def align(
     models: object = None,
     layout: str | None = None,
     threshold: float = THRESHOLD,
+    language: str | None = None,
 ) -> Alignment:
     """Find the source sentences of each sentence of the peers, the models, or both.
 
     `docs` is a folder with a folder of documents for each topic, `.scu` files, or
     `{topic: texts}`. `peers`, `models` and `layout` are as in `score`; the SCUs of `.pan` files
     are carried over. A source must hold the share `threshold` of a sentence's words, in order.
+    `language` chooses the words, stems and sentence ends.
     """
     if not (isinstance(threshold, int | float) and 0 < threshold <= 1):
         raise InputError(f"the threshold is {threshold!r}: give a share above 0 and at most 1")
     if peers is None and models is None:
         raise InputError("there is nothing to align: give peers, models or both")
-    readers = find_collections(docs)
+    analysis = Analysis(language=None if language is None else standard_code(language))
+    readers = find_collections(docs, analysis.language)
     summaries: dict[str, dict[str, Summary]] = defaultdict(dict)
     for topic, summary in _summaries(peers, models, layout, list(readers)):
         first = summaries[topic].setdefault(summary.system, summary)
@@ -54,8 +60,11 @@ def align(
     with progress_bar(len(topics), "topics") as advance:
         for topic in topics:
             sources[topic] = replace(readers[sets[topic]](), topic=topic)
-            links += link(sources[topic], list(summaries[topic].values()), threshold)
+            these = list(summaries[topic].values())
+            reading = analysis.for_topic([summary.text for summary in these])
+            links += link(sources[topic], these, threshold, reading)
             advance(1)
+    suggest_language([each.text for each in links], analysis)
     systems = natural_order({system for topic in topics for system in summaries[topic]})
     topics_of = {name: tuple(t for t in topics if name in summaries[t]) for name in systems}
     rank = {name: at for at, name in enumerate(systems)}

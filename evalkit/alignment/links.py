@@ -10,9 +10,8 @@ from evalkit.formats.files import PathLike
 from evalkit.formats.scu import Collection, ScuMark, SourceSentence
 from evalkit.names import natural_order
 from evalkit.readers.pyramids import read_annotations
-from evalkit.text.analysis import blank_markers
-from evalkit.text.sentences import sentence_spans
-from evalkit.text.tokens import words
+from evalkit.text.analysis import Analysis
+from evalkit.text.cleaning import tidy
 from pyramid.scus import Annotation, Span
 
 
@@ -58,21 +57,22 @@ def annotated_summaries(paths: Iterable[PathLike]) -> dict[str, list[Summary]]:
     return {topic: list(peers.values()) for topic, peers in topics.items()}
 
 
-def link(collection: Collection, summaries: Sequence[Summary], threshold: float) -> list[Link]:
+def link(
+    collection: Collection, summaries: Sequence[Summary], threshold: float, analysis: Analysis
+) -> list[Link]:
     """A link for each sentence of the summaries."""
     places = [(sentence.document, sentence.line) for sentence in collection.sentences]
     sources = [sentence.text for sentence in collection.sentences]
     pieces = [
-        (summary, number, span)
+        (summary, number, *sentence)
         for summary in summaries
-        for number, span in enumerate(_sentence_spans(summary.text), 1)
+        for number, sentence in enumerate(_sentences(summary.text, analysis), 1)
     ]
-    texts = [summary.text[start:end] for summary, _, (start, end) in pieces]
+    found_for = match_sentences([piece[-1] for piece in pieces], sources, threshold, analysis)
     links = []
-    for (summary, number, span), text, matches in zip(
-        pieces, texts, match_sentences(texts, sources, threshold), strict=True
-    ):
-        carried = _carried(summary.annotation, span, [sources[match.source] for match in matches])
+    for (summary, number, span, text), matches in zip(pieces, found_for, strict=True):
+        held = [sources[match.source] for match in matches]
+        carried = _carried(summary.annotation, span, held, analysis)
         found = tuple(
             Origin(*places[m.source], m.source, sources[m.source], m.score, m.coverage, scus)
             for m, scus in zip(matches, carried, strict=True)
@@ -81,17 +81,16 @@ def link(collection: Collection, summaries: Sequence[Summary], threshold: float)
     return links
 
 
-def _sentence_spans(text: str) -> Iterator[Span]:
+def _sentences(given: str, analysis: Analysis) -> Iterator[tuple[Span, str]]:
     """Lines are split too: a system's own idea of a sentence may be two of the source's."""
-    text = blank_markers(text)
-    for offset, end in sentence_spans(text, "lines"):
-        for start, stop in sentence_spans(text[offset:end], "split"):
-            if any(map(str.isalnum, text[offset + start : offset + stop])):
-                yield offset + start, offset + stop
+    text = analysis.scored(given)
+    for start, end in analysis.sentence_spans(text):
+        if any(map(str.isalnum, sentence := text[start:end])):
+            yield (start, end), sentence if sentence == given[start:end] else tidy(sentence)
 
 
 def _carried(
-    annotation: Annotation | None, sentence: Span, sources: Sequence[str]
+    annotation: Annotation | None, sentence: Span, sources: Sequence[str], analysis: Analysis
 ) -> list[tuple[ScuMark, ...]]:
     """The SCUs marked in a sentence, each for those of its sources that have the marked words."""
     if annotation is None or not sources:
@@ -101,7 +100,7 @@ def _carried(
         for part in (part for contributor in contributors for part in contributor.parts):
             start, end = max(part.start, sentence[0]), min(part.end, sentence[1])
             if start < end:
-                marked[uid].update(words(annotation.text[start:end]))
+                marked[uid].update(analysis.words(annotation.text[start:end]))
     if not marked:
         return [()] * len(sources)
     scus = [scu for scu in annotation.pyramid.scus if scu.uid in marked]
@@ -111,7 +110,7 @@ def _carried(
             for scu in scus
             if 2 * len(marked[scu.uid] & held) >= len(marked[scu.uid]) > 0
         )
-        for held in (set(words(source)) for source in sources)
+        for held in (set(analysis.words(source)) for source in sources)
     ]
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -20,7 +20,7 @@ _NEAR_COPY = 0.85  # wires send a story again with small changes
 _EMBEDDED = 0.9  # of a source, in a sentence that joins it to others
 _PHRASE_WORDS = 10
 _PHRASE_SHARE = 0.5  # of its source
-_ANALYSIS = Analysis(sentences="lines")
+_DEFAULT = Analysis()
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,13 @@ class Candidate:
 
 
 def match_sentences(
-    sentences: Sequence[str], sources: Sequence[str], threshold: float = THRESHOLD
+    sentences: Sequence[str],
+    sources: Sequence[str],
+    threshold: float = THRESHOLD,
+    analysis: Analysis = _DEFAULT,
 ) -> list[list[Candidate]]:
     """The sources of each sentence, best first. Shared words are stems, in the same order."""
-    tokens = tokenize([*sources, *sentences], _ANALYSIS)
+    tokens = tokenize([*sources, *sentences], replace(analysis, sentences="lines"))
     ids, starts = tokens.ids.tolist(), tokens.text_starts.tolist()
     texts = [tuple(ids[start:end]) for start, end in pairwise(starts)]
     lengths = tokens.lengths[: len(sources)]

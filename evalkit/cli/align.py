@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from evalkit.cli.common import FORMATS, choose_format, print_table
+from evalkit.cli.options import language_option
 lazy from evalkit.alignment.aligning import align
 lazy from evalkit.alignment.results import EVALUATION_COLUMNS, LINK_COLUMNS
 lazy from evalkit.tables import Table
@@ -39,6 +40,7 @@ _TABLE_SUFFIXES = (".csv", ".json", ".md", ".tex", ".txt")
     show_default=True,
     help="The share of a sentence's words that its source must hold, in order.",
 )
+@language_option
 @click.option(
     "--evaluate",
     is_flag=True,
@@ -57,6 +59,7 @@ def command(
     models: tuple[Path, ...],
     layout: str | None,
     threshold: float,
+    language: str | None,
     evaluate: bool,
     form: str | None,
     output: str | None,
@@ -75,7 +78,12 @@ def command(
         )
     form = choose_format(form, output, [docs, *peers, *models])
     alignment = align(
-        docs=docs, peers=peers or None, models=models or None, layout=layout, threshold=threshold
+        docs=docs,
+        peers=peers or None,
+        models=models or None,
+        layout=layout,
+        threshold=threshold,
+        language=language,
     )
     if folder:
         alignment.write_scu(folder)

@@ -5,6 +5,11 @@ import click
 from evalkit.cli.common import Command, add_options
 from evalkit.metrics.table import DEFAULTS, FAMILIES
 
+language_option = click.option(
+    "--language",
+    metavar="CODE",
+    help="The texts' language, such as de or zh, for its words, stems, stop words and sentences.",
+)
 _SETTINGS = [
     click.option(
         "--metrics",
@@ -32,9 +37,22 @@ _SETTINGS = [
     click.option(
         "--sentences",
         type=click.Choice(["auto", "lines", "split"]),
-        help="For ROUGE-L and W: auto splits a text only if it is one line; split ignores single "
-        "line ends, for pyramids too. "
+        help="Where a sentence ends: at line ends and full stops (auto), at line ends alone "
+        "(lines), or at full stops and blank lines (split, for hard-wrapped text). "
         "Default: auto, or lines under the other profiles.",
+    ),
+    language_option,
+    click.option(
+        "--segmented",
+        is_flag=True,
+        default=None,
+        help="The texts have spaces between their words already, in Chinese or Thai for instance.",
+    ),
+    click.option(
+        "--strip-preambles",
+        is_flag=True,
+        default=None,
+        help="Remove lead-ins such as 'Here is a summary:', and closing offers of help.",
     ),
     click.option(
         "--jackknife",

@@ -52,11 +52,10 @@ class Descriptive:
     @cached_property
     def _analyses(self) -> tuple[Analysis, Analysis]:
         """Every word counts as it is written, under any profile. Only peers are ever cut."""
-        sentences = "split" if self.analysis.sentences == "split" else "auto"
-        words = replace(self.analysis, tokenizer="unicode", stemmer=None, drop_stop_words=False)
+        words = self.analysis.unicode.as_written
         return (
-            replace(words, sentences=sentences if "sentences" in self.names else "lines"),
-            replace(words, sentences="lines", max_words=None, max_bytes=None),
+            words if "sentences" in self.names else replace(words, sentences="lines"),
+            replace(words.whole, sentences="lines"),
         )
 
     def _tokens(self, peers: Sequence[str], sources: Sequence[str]) -> Tokens:
@@ -67,6 +66,7 @@ class Descriptive:
         return tokenize_prepared(texts, of_sources)
 
     def score(self, chunk: Campaign) -> Floats:
+        notices.review(chunk, self._analyses[0])
         peers, sources = chunk.peers, chunk.sources
         tokens = self._tokens(peers.texts(), sources.texts() if self.needs else [])
         words = tokens.lengths[: len(peers)]

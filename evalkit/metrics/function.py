@@ -17,7 +17,7 @@ from evalkit.campaign import Campaign, Input
 from evalkit.errors import InputError, some
 from evalkit.metrics import notices
 from evalkit.metrics.protocol import Measure
-from evalkit.text.analysis import Analysis, cut
+from evalkit.text.analysis import Analysis
 
 _TEXTS = ("peer", "models", "sources")
 
@@ -83,8 +83,10 @@ class Functions:
         peers = ((topic, at) for topic in chunk.by_topic() for at in range(len(topic.peers)))
         for row, (topic, at) in enumerate(peers):
             texts = {
-                "peer": cut(topic.peers[at], self.analysis),
-                "models": [cut(topic.models[model], self.analysis) for model in topic.others(at)],
+                "peer": self.analysis.as_asked(topic.peers[at]),
+                "models": [
+                    self.analysis.as_asked(topic.models[model]) for model in topic.others(at)
+                ],
                 "sources": list(topic.sources),
             }
             if taken.get("models") and not texts["models"]:

@@ -1,6 +1,7 @@
 """Texts that score, but perhaps not as their owner expects."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextvars import ContextVar
 
 import numpy as np
@@ -8,8 +9,15 @@ import numpy as np
 from evalkit.arrays import Ints
 from evalkit.campaign import Campaign
 from evalkit.errors import InputError, counted, notify, some
-from evalkit.text.analysis import MARKERS, Analysis, blank_markers
+from evalkit.text.analysis import Analysis
+from evalkit.text.cleaning import clean, is_suspect, steps, suspects
+from evalkit.text.cleaning.preambles import has_preambles
+from evalkit.text.guessing import guess_language
+from evalkit.text.languages import LANGUAGES, OTHER
 from evalkit.text.tokens import words
+lazy from evalkit.text.cleaning.markers import log_line
+
+_SAMPLED = 15  # texts, to guess the language of many
 
 EMPTY_PEER = "{count} without words scored 0: {names}"
 WORDLESS_MODEL = "{count} without words left out: {names}"
@@ -20,35 +28,102 @@ FOREIGN = (
 )
 MARKED = (
     "this profile counts the letters of markers such as <t> as words, in {count}: {names}. "
-    "The profile `default` takes them for sentence ends"
+    "The profile `default` removes them"
 )
+PREAMBLE = (
+    "a preamble such as 'Here is a summary:' or a closing offer of help seems to be scored in "
+    "{peers}: {names}. Give --strip-preambles to remove them"
+)
+STRIPPED = "removed a preamble or a closing offer of help from {peers}: {names}"
 
 # While a chunk is scored, perhaps in another process, its doubts are gathered here.
 gathered: ContextVar[list[tuple[str, str]] | None] = ContextVar("gathered", default=None)
 
 
 def doubt(kind: str, name: str) -> None:
-    """Note a doubt about a text. `kind` is a message with places for `{count}` and `{names}`."""
+    """Note a doubt about a text. `kind` is a message with places for `{count}` and `{names}`.
+
+    `{peers}` and `{models}` count the texts under those words.
+    """
     if (doubts := gathered.get()) is None:
         notify_doubts([(kind, name)])
     else:
         doubts.append((kind, name))
 
 
+def review(chunk: Campaign, analysis: Analysis) -> None:
+    """Say what this reading removes from a chunk's texts, and which options they seem to need."""
+    peers, models = chunk.peers.texts(), chunk.models.texts()
+    for side, texts, name in (
+        ("peers", peers, chunk.peer_name),
+        ("models", models, chunk.model_name),
+    ):
+        for at in suspects(texts):
+            texts[at] = _cleaned_aloud(texts[at], side, name(at), analysis)
+    for at, peer in enumerate(peers):
+        if has_preambles(peer):
+            doubt(STRIPPED if analysis.strip_preambles else PREAMBLE, chunk.peer_name(at))
+    suggest_language(models or peers, analysis)
+
+
+def review_one(text: str, side: str, name: str, analysis: Analysis) -> None:
+    """`review` for one of the `peers` or the `models` of a single call."""
+    if is_suspect(text):
+        text = _cleaned_aloud(text, side, name, analysis)
+    if side == "peers" and has_preambles(text):
+        doubt(STRIPPED if analysis.strip_preambles else PREAMBLE, name)
+
+
+def _cleaned_aloud(text: str, side: str, name: str, analysis: Analysis) -> str:
+    """Only what would have changed the words is spoken of: a bullet goes in silence."""
+    if analysis.is_a_programs:
+        return text
+    if line := log_line(text):
+        raise InputError(
+            f"{name} has a line of a decoder's log ({line.strip()!r}), whose numbers and order are "
+            "not the summary's: give the texts alone, in the order of their ids. From fairseq, "
+            "run: grep ^D- LOG | sort -V | cut -f3"
+        )
+    for kind, cleaned in steps(text, analysis.language):
+        is_custom = side == "models" and kind == "sentence markers"  # as CNN/DailyMail comes
+        if not is_custom and words(cleaned) != words(text):
+            doubt(f"removed {kind} from {{{side}}}: {{names}}", name)
+        text = cleaned
+    return text
+
+
+def suggest_language(texts: Sequence[str], analysis: Analysis) -> None:
+    """Name the language of most of these texts, unless it is English or one was given."""
+    if analysis.language or analysis.is_a_programs:
+        return
+    sample = texts[:: len(texts) // _SAMPLED + 1]
+    for code, _ in Counter(map(guess_language, sample)).most_common(1):
+        if code and code != OTHER:
+            doubt(
+                f"the texts seem to be in {LANGUAGES[code]}: give --language {code} "
+                f'(language="{code}") to read them by its rules for words, stems and sentences',
+                code,
+            )
+
+
 def is_wordless(text: str) -> bool:
     """In any script, and with stop words kept: a profile that drops them all still scores it."""
-    return not words(blank_markers(text))
+    return not words(clean(text))
 
 
-def misread(texts: list[str], analysis: Analysis) -> Iterator[tuple[str, int]]:
+def misread(texts: Sequence[str], analysis: Analysis) -> Iterator[tuple[str, int]]:
     """The doubt about, and the number of, each text that an ASCII profile reads badly."""
-    if analysis.tokenizer == "unicode":
+    if not analysis.is_a_programs:
         return
     for at, text in enumerate(texts):
-        if "<" in text and MARKERS.search(text):
+        if "<" in text and _has_markers(text):
             yield MARKED, at
         if not text.isascii() and _mostly_foreign(text):
             yield FOREIGN, at
+
+
+def _has_markers(text: str) -> bool:
+    return any(kind.endswith(("markers", "tokens", "reasoning")) for kind, _ in steps(text))
 
 
 def _mostly_foreign(text: str) -> bool:
@@ -74,4 +149,5 @@ def notify_doubts(found: Iterable[tuple[str, str]]) -> None:
     for kind, name in found:
         names.setdefault(kind, {})[name] = None
     for kind, these in names.items():
-        notify(kind.format(count=counted(len(these), "text"), names=some(these)))
+        count, peers, models = (counted(len(these), noun) for noun in ("text", "peer", "model"))
+        notify(kind.format(count=count, peers=peers, models=models, names=some(these)))

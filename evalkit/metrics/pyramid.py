@@ -13,7 +13,8 @@ from evalkit.metrics.findings import Findings
 from evalkit.metrics.protocol import Measure
 from evalkit.readers.pyramids import blaming
 from evalkit.text import tokens
-from evalkit.text.analysis import Analysis, blank_markers, cut
+from evalkit.text.analysis import Analysis
+from evalkit.text.cleaning import clean
 from evalkit.text.sentences import sentence_spans
 from evalkit.text.stems import stop_words, terms_of
 from pyramid.building import BUILDER, build
@@ -64,7 +65,7 @@ def _sentences(text: str) -> list[Span]:
 
 def plain(text: str, sentences: str = "auto") -> str:
     """A text without sentence markers and, under `split`, hard wraps. Offsets are kept."""
-    text = blank_markers(text)
+    text = clean(text)
     if sentences != "split":
         return text
     pieces, at = [], 0
@@ -140,7 +141,7 @@ class PyramidScores:
             if (pyramid := pyramid_for(whole, system, peer, language())) is not None:
                 _, places, texts = groups.setdefault(id(pyramid), (pyramid, [], []))
                 places.append(place)
-                texts.append(cut(peer, limit))
+                texts.append(limit.scored(peer))
         embed = load_embedder(self.embeddings, self.device) if self.embeddings else None
         for pyramid, places, texts in groups.values():
             yield _matcher(pyramid, language(), self.threshold, embed), places, texts

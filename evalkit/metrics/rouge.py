@@ -79,6 +79,8 @@ class Rouge:
         def name(text: int) -> str:
             return (chunk.model_name if pairs.is_model[text] else chunk.peer_name)(row[text])
 
+        if has_words := any(variant.kind != "be" for variant in self.variants):
+            notices.review(chunk, self.analysis)
         try:
             counts, lengths = count(texts, pairs, self.variants, self.analysis)
         except TextError as error:
@@ -94,7 +96,7 @@ class Rouge:
             notices.doubt(kind, name(at))
         for peer in np.flatnonzero(models == 0).tolist():
             notices.doubt(notices.ONLY_ITSELF, chunk.peer_name(peer))
-        if self.variants[0].kind != "be":
+        if has_words:
             for kind, at in notices.misread(texts, self.analysis):
                 notices.doubt(kind, name(at))
         # An author is scored once against the others, which is already a round of the jackknife.
@@ -137,9 +139,10 @@ class Rouge:
             or max(map(len, texts)) > single.MOST_CHARACTERS
         ):
             return None
-        models, wordless = [], []
+        notices.suggest_language([" ".join(texts)], analysis)
+        analysis, models, wordless = analysis.for_topic(texts), [], []
         for at, text in enumerate(texts, 1):
-            if (terms := _terms(text, analysis, f"model {at}")) is None:
+            if (terms := _terms(text, analysis, "models", f"model {at}")) is None:
                 wordless.append(f"model {at}")
             else:
                 models.append(single.ModelMasks(terms))
@@ -151,7 +154,7 @@ class Rouge:
         def score(peer: str) -> list[float] | None:
             if len(peer) > single.MOST_CHARACTERS:
                 return None
-            if (terms := _terms(peer, analysis, "the peer")) is None:
+            if (terms := _terms(peer, analysis, "peers", "the peer")) is None:
                 notices.doubt(notices.EMPTY_PEER, "the peer")
             by_model = [model.count(terms or [], variants) for model in models]
             values: list[float] = []
@@ -165,9 +168,10 @@ class Rouge:
         """As in scoring, a peer's own model and those without words are left out."""
         if self.variants[0].kind == "be":
             raise InputError(f"{self.names[0]} counts a parser's output, not words: choose a ROUGE")
-        models, notes = len(topic.models), {"ROUGE": self._how_counted()}
+        analysis = self.analysis.for_topic(topic.models)
+        models, notes = len(topic.models), {"ROUGE": self._how_counted(analysis)}
         pairs = pair_up(np.array([models]), np.array([len(topic.peers)]))
-        words, hits = find_hits([*topic.models, *topic.peers], pairs, self.variants, self.analysis)
+        words, hits = find_hits([*topic.models, *topic.peers], pairs, self.variants, analysis)
         usable = {at for at, model in enumerate(topic.models) if not notices.is_wordless(model)}
         for at, peer in enumerate(words[models:]):
             matches: dict[str, list[Match]] = {name: [] for name in self.names}
@@ -180,8 +184,7 @@ class Rouge:
                     matches[variant.name].append(Match(variant, author, *where, *units))
             yield Findings(matches=matches, notes=notes)
 
-    def _how_counted(self) -> str:
-        analysis = self.analysis
+    def _how_counted(self, analysis: Analysis) -> str:
         said = ["Words match by their stems." if analysis.stemmer else "Words are not stemmed."]
         if analysis.drop_stop_words:
             said.append("Stop words do not count.")
@@ -197,9 +200,11 @@ class Rouge:
         return " ".join(said)
 
 
-def _terms(text: str, analysis: Analysis, name: str) -> list[list[str]] | None:
+def _terms(text: str, analysis: Analysis, side: str, name: str) -> list[list[str]] | None:
     """A text's sentences of terms, or None if it has no words."""
-    if analysis.tokenizer != "unicode" and ("<" in text or not text.isascii()):
+    if not analysis.is_a_programs:
+        notices.review_one(text, side, name, analysis)
+    elif "<" in text or not text.isascii():
         notices.notify_doubts((kind, name) for kind, _ in notices.misread([text], analysis))
     terms = sentence_terms(text, analysis)
     return terms if terms or not notices.is_wordless(text) else None

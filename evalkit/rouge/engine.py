@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 
-from evalkit.arrays import Bools, Floats, Ints, ranges, runs, sort_together
+from evalkit.arrays import Bools, Floats, Ints, changes, ranges, runs, sort_together
 from evalkit.errors import InputError
 from evalkit.rouge.elements import elements
 from evalkit.rouge.lcs import flat_lengths, union_marks
@@ -18,6 +19,7 @@ from evalkit.rouge.variants import Variant
 from evalkit.rouge.weighted import powers, weighted_hits, weighted_marks, weighted_totals
 from evalkit.text.analysis import Analysis, prepare
 from evalkit.text.batch import Tokens, from_terms, tokenize, tokenize_prepared
+from evalkit.text.guessing import guess_language
 
 
 def count(
@@ -41,9 +43,20 @@ def count(
         counts |= {metric: _count_marks(overlap, metric, tokens) for metric in by_sentence}
         plain = [metric for metric in plain if metric not in counts]
     elif plain:
-        tokens = tokenize(texts, analysis if by_sentence else replace(analysis, sentences="lines"))
+        reading = analysis if by_sentence else replace(analysis, sentences="lines")
+        tokens = tokenize(texts, reading, _not_english(texts, pairs, analysis))
     counts |= zip(plain, count_tokens(tokens, pairs, plain), strict=True)
     return [counts[metric] for metric in metrics], tokens.lengths
+
+
+def _not_english(texts: Sequence[str], pairs: Pairs, analysis: Analysis) -> Bools | None:
+    """The texts of the topics that `Analysis.for_topic` would read as they are written."""
+    if not analysis.assumes_english:
+        return None
+    firsts = np.flatnonzero(changes(pairs.topic))
+    ends = firsts + np.bincount(pairs.topic[pairs.is_model], minlength=len(firsts))
+    models = map(texts.__getitem__, map(slice, firsts.tolist(), ends.tolist(), strict=True))
+    return np.fromiter(starmap(guess_language, models), bool)[pairs.topic]
 
 
 def count_tokens(tokens: Tokens, pairs: Pairs, metrics: Sequence[Variant]) -> list[Counts]:

@@ -13,10 +13,8 @@ from evalkit.rouge.matching import Overlap
 from evalkit.rouge.ngrams import match_units, unit_total
 from evalkit.rouge.pairs import Pairs, pair_up
 from evalkit.rouge.variants import Variant
-from evalkit.text.analysis import Analysis, blank_markers, cut
+from evalkit.text.analysis import Analysis
 from evalkit.text.batch import Tokens, tokenize
-from evalkit.text.stems import terms_of
-from evalkit.text.tokens import spans, words
 
 MOST_HITS = 20_000_000  # of one metric in one batch
 
@@ -108,21 +106,16 @@ def find_hits(
     return found, [_hits(terms, walked if m.needs_sentences else terms, m) for m in metrics]
 
 
-def _readable(text: str, analysis: Analysis) -> str:
-    return blank_markers(text) if analysis.tokenizer == "unicode" else text
-
-
 def words_of(text: str, analysis: Analysis) -> Words:
-    places = np.array(spans(_readable(text, analysis), analysis.tokenizer), np.int64)
+    places = np.array(analysis.spans(analysis.cleaned(text)), np.int64)
     return Words(text, places.reshape(-1, 2), _counted(text, analysis))
 
 
 def _counted(text: str, analysis: Analysis, alone: bool = False) -> Ints:
-    within = words(cut(_readable(text, analysis), analysis, alone), analysis.tokenizer)
+    within = analysis.words(analysis.scored(text, alone))
     if not analysis.drop_stop_words:
         return np.arange(len(within))
-    term = terms_of(analysis.stemmer, True)
-    return np.flatnonzero([bool(term[word]) for word in within])
+    return np.flatnonzero([word not in analysis.stop_words for word in within])
 
 
 def _hits(peers: _Terms, models: _Terms, metric: Variant) -> Hits:

@@ -15,6 +15,7 @@ from evalkit.metrics.table import DEFAULTS, Metrics, build, named
 from evalkit.rouge.pooling import MULTI_MODEL
 from evalkit.stats.means import check_resampling
 from evalkit.text.analysis import Analysis
+from evalkit.text.languages import is_english
 lazy from evalkit.neural.checkpoints import CACHE_ONLY, DEVICES
 
 PROFILES: dict[str, dict[str, Any]] = {
@@ -35,6 +36,9 @@ class Options(TypedDict, total=False):
     max_bytes: int | None
     multi_model: str | None
     sentences: str | None
+    language: str | None
+    segmented: bool | None
+    strip_preambles: bool | None
     jackknife: bool | None
     threshold: float | None
     embeddings: str | os.PathLike[str] | None
@@ -56,6 +60,9 @@ class Settings:
     max_bytes: int | None = None
     multi_model: str = "pooled"
     sentences: str = "auto"
+    language: str | None = None
+    segmented: bool = False
+    strip_preambles: bool = False
     jackknife: bool = False
     pyramids: str | None = None  # `given` or `auto`
     threshold: float = 0.9  # AutoPan's
@@ -72,12 +79,17 @@ class Settings:
         check_choice("sentences", self.sentences, ("auto", "lines", "split"))
         if self.device != "auto" and self.device != CACHE_ONLY:
             check_choice("device", self.device, DEVICES)
-        for name in ("stem", "jackknife"):
+        for name in ("stem", "segmented", "strip_preambles", "jackknife"):
             if getattr(self, name) not in (True, False):
                 raise InputError(f"{name} is {getattr(self, name)!r}: give True or False")
         for name in ("max_words", "max_bytes"):
             if getattr(self, name) is not None:
                 check_whole(name, getattr(self, name), 1, 10**9)
+        if self.profile != "default" and (self.segmented or not is_english(self.language)):
+            raise InputError(
+                f"the profile {self.profile} reads only ASCII letters, as English: leave out "
+                f"--profile, or {'--segmented' if self.segmented else '--language'}"
+            )
         check_resampling(self.resamples, self.seed)
         if self.max_words and self.max_bytes:
             raise InputError("max-words and max-bytes are both given: choose one limit")
@@ -87,13 +99,16 @@ class Settings:
     @cached_property
     def analysis(self) -> Analysis:
         stemmer = "nltk" if self.profile == "rouge-score" else "rouge155"
+        tokenizer = "segmented" if self.segmented else "unicode"
         return Analysis(
-            "unicode" if self.profile == "default" else self.profile,
+            tokenizer if self.profile == "default" else self.profile,
             stemmer if self.stem else None,
             self.stopwords == "drop",
             self.sentences,
             self.max_words,
             self.max_bytes,
+            self.language,
+            self.strip_preambles,
         )
 
     @cached_property

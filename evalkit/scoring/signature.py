@@ -10,6 +10,7 @@ from evalkit.errors import InputError, notify
 from evalkit.metrics.table import named, runs_outside_code
 from evalkit.names import listed
 from evalkit.scoring.settings import Options, Settings, settings_from
+from evalkit.text.languages import standard_code
 from evalkit.version import __version__
 
 
@@ -32,7 +33,13 @@ _ALWAYS: dict[str, Callable[[str], object]] = {
     "resamples": int,
     "seed": int,
 }
-_IF_SET: dict[str, Callable[[str], object]] = {"pyramids": str, "intervals": str}
+_IF_SET: dict[str, Callable[[str], object]] = {
+    "language": standard_code,
+    "segmented": _flag,
+    "strip_preambles": _flag,
+    "pyramids": str,
+    "intervals": str,
+}
 _OF_METRICS: dict[str, Callable[[str], object]] = {"threshold": float}
 _READERS = _ALWAYS | _IF_SET | _OF_METRICS
 _HARMLESS = ("unicode", "evalkit")  # whatever changes a score has a part of its own
@@ -84,6 +91,8 @@ def asked_for(options: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords that are set."""
     for name in options.keys() - Options.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
+    if options.get("language") is not None:
+        options = {**options, "language": standard_code(options["language"])}
     return {
         name: os.fspath(value) if isinstance(value, os.PathLike) else value
         for name, value in options.items()

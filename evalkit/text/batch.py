@@ -1,6 +1,6 @@
 """A whole batch of texts as integer arrays, with no Python work for each token."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, compress, count
@@ -9,9 +9,11 @@ from operator import not_
 import numpy as np
 from numpy.typing import NDArray
 
-from evalkit.arrays import Ints, changes, offsets, ranges
+from evalkit.arrays import Bools, Ints, changes, offsets, ranges
 from evalkit.text.analysis import Analysis, prepare
-from evalkit.text.stems import terms_of
+from evalkit.text.cleaning import suspects
+from evalkit.text.languages import DOTLESS_I, is_english
+from evalkit.text.sentences import sentence_ends, sentence_per_line
 from evalkit.text.tokens import blank, narrow
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -54,35 +56,66 @@ class Tokens:
         return Tokens(self.ids[low:high], starts, breaks, self.size, self.spell)
 
 
-def tokenize(texts: Sequence[str], analysis: Analysis) -> Tokens:
-    """The terms of all the texts: cut, split into sentences, tokenised, stopped and stemmed."""
-    if analysis.max_words or analysis.max_bytes or analysis.sentences != "lines" or (
-        analysis.tokenizer == "unicode"
-    ):  # fmt: skip
-        texts = [prepare(text, analysis) for text in texts]
-    return tokenize_prepared(texts, analysis)
+def tokenize(texts: Sequence[str], analysis: Analysis, as_written: Bools | None = None) -> Tokens:
+    """The terms of all the texts: cleaned, cut, split into sentences, tokenised, and stemmed.
+
+    The texts that are `as_written` have no word stemmed or dropped.
+    """
+    parts, sentences = list(texts), analysis.sentences
+    is_plain = is_english(analysis.language) and sentences != "split"
+    if analysis != analysis.whole or not is_plain:
+        return tokenize_prepared([prepare(text, analysis) for text in texts], analysis, as_written)
+    # Most texts are clean ASCII, and all of those are searched for sentence ends at once.
+    for at in [] if analysis.is_a_programs else suspects(parts):
+        parts[at] = analysis.scored(parts[at])
+    for at in _beyond_ascii(parts):
+        lines = sentence_per_line(parts[at], sentences)
+        parts[at] = blank(narrow(lines, analysis.tokenizer)).decode("latin-1")
+    return _tokens(parts, analysis, as_written, find_ends=sentences == "auto")
 
 
-def tokenize_prepared(texts: Sequence[str], analysis: Analysis) -> Tokens:
-    """`tokenize` for texts that are cut already and have a sentence a line."""
+def tokenize_prepared(
+    texts: Sequence[str], analysis: Analysis, as_written: Bools | None = None
+) -> Tokens:
+    """`tokenize` for texts that are cleaned and cut already, and have a sentence a line."""
     parts = list(texts)
-    for at in compress(count(), map(not_, map(str.isascii, parts))):
-        parts[at] = narrow(parts[at], analysis.tokenizer).decode("latin-1")  # a character a byte
-    raw = blank(" ".join(["", *parts, " " * 8]).encode("latin-1"))
+    for at in range(len(parts)) if analysis.language in DOTLESS_I else _beyond_ascii(parts):
+        parts[at] = narrow(parts[at], analysis.tokenizer, analysis.language).decode("latin-1")
+    return _tokens(parts, analysis, as_written)
+
+
+def _beyond_ascii(texts: list[str]) -> Iterator[int]:
+    return compress(count(), map(not_, map(str.isascii, texts)))
+
+
+def _tokens(
+    parts: list[str], analysis: Analysis, as_written: Bools | None, find_ends: bool = False
+) -> Tokens:
+    """Each part is a narrowed text, with a character for each byte."""
+    whole = "\n".join(["", *parts, " " * 8])
+    raw = blank(whole.encode("latin-1"))
     chars = np.frombuffer(raw, np.uint8)
     starts, ends = _edges(chars)
     ids, examples = _number_words(raw, starts, ends)
     text_starts = starts.searchsorted(offsets(np.fromiter(map(len, parts), np.int64) + 1))
-    breaks = np.concatenate([text_starts, starts.searchsorted(np.flatnonzero(chars == ord("\n")))])
+    stops = np.flatnonzero(chars == ord("\n"))
+    if find_ends:
+        stops = np.concatenate([stops, np.array(sentence_ends(whole), np.int64)])
+    breaks = starts.searchsorted(stops)
     starts, ends = starts[examples], ends[examples]
 
     def spell() -> list[str]:
         with_gaps = ranges(starts, ends - starts + 1)
         return chars[with_gaps].tobytes().decode().split()
 
-    if not (analysis.stemmer or analysis.drop_stop_words):
+    if (terms := analysis.terms) is None:
         return Tokens(ids, text_starts, _distinct(breaks), len(examples), spell)
-    numbers, vocabulary = _number(terms_of(analysis.stemmer, analysis.drop_stop_words).of(spell()))
+    words = spell()
+    if as_written is None or not as_written.any():
+        numbers, vocabulary = _number(terms.of(words))
+    else:
+        ids += len(words) * np.repeat(as_written, np.diff(text_starts))
+        numbers, vocabulary = _number(terms.of(words) + words)
     ids = numbers[ids]
     if analysis.drop_stop_words and "" in vocabulary:
         gone = vocabulary.index("")

@@ -1,11 +1,12 @@
 """Sentence boundaries, by rules that need no model and work on lower-cased text too."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import groupby, pairwise
 
-SPLITTER = "rules1"  # in the signature: change it with any rule that can move a boundary
+from evalkit.text.characters import fold
+from evalkit.text.languages import DOTTED_ORDINALS, OTHER, function_words, is_english, word_lists
 
 # Never the end of a sentence.
 _TITLES = """mr mrs ms messrs dr drs prof rev gen col lt sgt cpl pvt maj capt cmdr adm brig gov sen
@@ -32,8 +33,7 @@ def _after(listing: str, as_listed: str = "") -> str:
     return f"(?:{'|'.join(behind)})"
 
 
-# An atomic group, since Python before 3.11.5 gets a possessive `*+` after a group wrong.
-_CLOSERS = r"""(?>(?:["'”’»)\]]| (?:''|[”)])(?!\S))*)"""
+_CLOSERS = r"""(?:["'”’»)\]]| (?:''|[”)])(?!\S))*+"""
 _GAP = r"[^\S\n]++"
 _OPENERS = r"""["'`“‘(\[]*+"""
 
@@ -65,46 +65,89 @@ _OTHER_SCRIPTS = re.compile(
 )
 _END = re.Match[str].end
 _WRAP = re.compile(r"\n(?:\s*\n)?")
+_LAST_WORD = re.compile(r"""[^\s.,;:/()«„“"'’-]+\Z""")
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 
 
-def _pieces(text: str) -> Iterator[tuple[int, int]]:
-    """The text in stretches that each end where a sentence does."""
-    ends = [0, *map(_END, _full_stop().finditer(text)), len(text)]
-    if "?" in text or "!" in text:
-        ends += map(_END, _CRY.finditer(text))
+@cache
+def _any_stop() -> re.Pattern[str]:
+    """A mark that may end a sentence, and the next word. German closes quotes with `“` or `«`."""
+    closers = r"""(?:["'”’“»«)\]]|\s[»”](?!\S))*+"""
+    return re.compile(rf"""[.!?;]{closers}(?={_GAP}(?=[^\s,;:.!?])[-–—"'„“«»(¿¡ ]*+(\w*))""")
+
+
+def _ends_abroad(text: str, language: str) -> Iterator[int]:
+    """Outside English a list cannot hold every abbreviation, but most stand before lower case."""
+    listed, has_case = word_lists("abbreviations.txt"), text != text.lower()
+    abbreviations = listed.get(language, listed[OTHER]), listed[OTHER]
+    for stop in _any_stop().finditer(text):
+        mark, following = stop[0][0], stop[1]
+        if mark == ";" and language != "el":  # where it is the question mark
+            continue
+        if has_case and following[:1].islower() and text[stop.start() - 1] != " ":
+            continue
+        if mark == "." and (
+            last := _LAST_WORD.search(text[max(stop.start() - 7, 0) : stop.start()])
+        ):
+            word = last[0]
+            if word.lower() in abbreviations[0] or (len(word) == 1 and word.isupper()):
+                continue
+            if word.lower() in abbreviations[1] and (word[0].isupper() or following.isdigit()):
+                continue
+            is_ordinal = language in DOTTED_ORDINALS and word.isdigit() and len(word) < 4
+            if (is_ordinal or (len(word) == 1 and word.isalpha())) and not (
+                following[1:].islower() and fold(following, language) in function_words(language)
+            ):
+                continue
+        yield stop.end()
+
+
+def sentence_ends(text: str, language: str | None = None) -> list[int]:
+    """Where sentences end within the lines of a text, in no order."""
+    if language is None or is_english(language):
+        ends = list(map(_END, _full_stop().finditer(text)))
+        if "?" in text or "!" in text:
+            ends += map(_END, _CRY.finditer(text))
+    else:
+        ends = list(_ends_abroad(text, language))
     if not text.isascii():
         ends += map(_END, _OTHER_SCRIPTS.finditer(text))
-    ends.sort()
-    return pairwise(ends)
+    return ends
 
 
-def _unwrap(text: str) -> str:
-    """Only a blank line ends a sentence for certain. Offsets are kept."""
+def _pieces(text: str, language: str | None) -> Iterator[tuple[int, int]]:
+    """The text in stretches that each end where a sentence does."""
+    return pairwise([0, *sorted(sentence_ends(text, language)), len(text)])
+
+
+def unwrap(text: str) -> str:
+    """Running text, in which only a blank line ends a sentence for certain. Offsets are kept."""
+    if "\n" not in text:
+        return text
     return _WRAP.sub(lambda found: found[0] if len(found[0]) > 1 else " ", text)
 
 
-def needs_splitting(text: str, mode: str) -> bool:
-    """Under `auto`, a text of several non-blank lines already has a sentence a line."""
-    return mode == "split" or (mode == "auto" and "\n" not in text.strip())
+def sentence_per_line(text: str, mode: str = "split", language: str | None = None) -> str:
+    """The text with a line end at each sentence's end, and nowhere else.
+
+    Under `lines` each line is a sentence; under `split` a single line end is only a space; and
+    under `auto` a sentence ends at a line end and at a full stop alike.
+    """
+    if mode == "lines":
+        return text
+    text = unwrap(text) if mode == "split" else text
+    return "\n".join([text[start:end] for start, end in _pieces(text, language)])
 
 
-def sentence_per_line(text: str) -> str:
-    """Running text, with a line end at each sentence's end and nowhere else."""
-    if "\n" in text:
-        text = _unwrap(text)
-    return "\n".join([text[start:end] for start, end in _pieces(text)])
-
-
-def sentence_spans(text: str, mode: str = "auto") -> list[tuple[int, int]]:
+def sentence_spans(
+    text: str, mode: str = "auto", language: str | None = None
+) -> list[tuple[int, int]]:
     """Where the sentences stand, less the white space around them."""
-    pieces: Iterable[tuple[int, int]] = [(0, len(text))]
-    if needs_splitting(text, mode):
-        text = _unwrap(text)
-        pieces = _pieces(text)
+    text = unwrap(text) if mode == "split" else text
+    pieces = [(0, len(text))] if mode == "lines" else _pieces(text, language)
     return [line.span() for piece in pieces for line in _LINE.finditer(text, *piece)]
 
 
-def split_sentences(text: str) -> list[str]:
+def split_sentences(text: str, language: str | None = None) -> list[str]:
     """The sentences of each line of a text."""
-    return [line for start, end in _pieces(text) for line in _LINE.findall(text, start, end)]
+    return [line for piece in _pieces(text, language) for line in _LINE.findall(text, *piece)]

@@ -3,19 +3,30 @@
 from functools import cache
 from itertools import filterfalse
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 
+lazy import snowballstemmer
+lazy import stopwordsiso
+
+from evalkit.text.languages import LANGUAGES, function_words, is_english
 from evalkit.text.porter import porter
+from evalkit.text.tokens import words
 
 _DATA = Path(__file__).with_name("data")
 _MOST_REMEMBERED = 1 << 19
-_LEARNING = Lock()
+_LONGEST_STEMMED = 100  # by Snowball, some of whose stemmers take quadratic time
+_LEARNING = RLock()
 
 
 @cache
-def stop_words() -> frozenset[str]:
-    """The SMART list, as ROUGE-1.5.5 has it."""
-    return frozenset((_DATA / "smart-stop-words.txt").read_text("ascii").split())
+def stop_words(language: str | None = None) -> frozenset[str]:
+    """In English the SMART list, as ROUGE-1.5.5 has it, and otherwise that of Stopwords ISO."""
+    if language is None or is_english(language):
+        return frozenset((_DATA / "smart-stop-words.txt").read_text("ascii").split())
+    # A phrase's words need not be stop words by themselves, and a number is never one.
+    entries = (words(entry, "segmented", language) for entry in stopwordsiso.stopwords(language))
+    listed = (entry[0] for entry in entries if len(entry) == 1 and not entry[0].isdigit())
+    return function_words(language).union(listed)
 
 
 @cache
@@ -25,16 +36,25 @@ def base_forms() -> dict[str, str]:
     return dict(zip(fields[::2], fields[1::2], strict=True))
 
 
+def has_stemmer(language: str) -> bool:
+    return LANGUAGES[language].lower() in snowballstemmer.algorithms()
+
+
 class Terms(dict[str, str]):
     """Each word's term, worked out when first looked up. A dropped word's is empty."""
 
-    def __init__(self, stemmer: str | None, drop_stop_words: bool) -> None:
-        self._stemmer = stemmer
-        self._irregular = base_forms() if stemmer == "rouge155" else {}
-        self._dropped = stop_words() if drop_stop_words else frozenset()
+    def __init__(self, stemmer: str | None, drop_stop_words: bool, language: str | None) -> None:
+        self._stemmer, self._snowball = stemmer, None
+        if stemmer and language and not is_english(language):
+            self._stemmer = None
+            if has_stemmer(language):
+                self._snowball = snowballstemmer.stemmer(LANGUAGES[language]).stemWord
+        self._irregular = base_forms() if self._stemmer == "rouge155" else {}
+        self._dropped = stop_words(language) if drop_stop_words else frozenset()
 
     def __missing__(self, word: str) -> str:
-        return self._learn([word])[0]
+        with _LEARNING:  # a Snowball stemmer holds its word while it works
+            return self._learn([word])[0]
 
     def of(self, words: list[str]) -> list[str]:
         """The terms of many distinct words."""
@@ -44,7 +64,9 @@ class Terms(dict[str, str]):
 
     def _learn(self, words: list[str]) -> list[str]:
         terms = words
-        if self._stemmer:
+        if snowball := self._snowball:
+            terms = [(len(word) <= _LONGEST_STEMMED and snowball(word)) or word for word in words]
+        elif self._stemmer:
             irregular, nltk = self._irregular, self._stemmer == "nltk"
             terms = [
                 word if len(word) < 4 or not word.isascii()
@@ -62,12 +84,14 @@ class Terms(dict[str, str]):
         return terms
 
 
-@cache
-def terms_of(stemmer: str | None, drop_stop_words: bool) -> Terms:
+_tables = cache(Terms)
+
+
+def terms_of(stemmer: str | None, drop_stop_words: bool, language: str | None = None) -> Terms:
     """The process's one table for these settings, so that each word is stemmed once."""
-    return Terms(stemmer, drop_stop_words)
+    return _tables(stemmer, drop_stop_words, language)
 
 
-def stem(word: str) -> str:
-    """The stem of a token, as ROUGE-1.5.5 finds it. Short and non-ASCII words stay whole."""
-    return terms_of("rouge155", False)[word]
+def stem(word: str, language: str | None = None) -> str:
+    """The stem of a token: Snowball's, or in English ROUGE-1.5.5's."""
+    return _tables("rouge155", False, language)[word]

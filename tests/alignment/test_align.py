@@ -8,6 +8,7 @@ from evalkit.alignment.aligning import align
 from evalkit.alignment.links import Summary, link
 from evalkit.errors import InputError, Notice
 from evalkit.formats.scu import Collection, ScuMark, SourceSentence, read_scu
+from evalkit.text.analysis import Analysis
 from pyramid.scus import Annotation, Contributor, from_labels
 
 OWLS, MICE = "Barn owls hunt voles at night.", "Field mice hide under hedges by day."
@@ -40,7 +41,7 @@ def test_each_scu_of_a_joined_sentence_goes_to_the_source_that_has_its_words():
     found = {1: (Contributor.at(text, [(0, 14)]),), 2: (Contributor.at(text, [(35, 50)]),)}
     peer = Summary("a", text, Annotation(from_labels(["owls", "mice"]), text, found))
     sources = SourceSentence(OWLS, document="d"), SourceSentence(MICE, document="d", line=2)
-    [joined] = link(Collection("t", sources), [peer], 0.7)
+    [joined] = link(Collection("t", sources), [peer], 0.7, Analysis())
     assert {each.text: [scu.label for scu in each.scus] for each in joined.sources} == {
         OWLS: ["owls"],
         MICE: ["mice"],

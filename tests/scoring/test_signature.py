@@ -14,6 +14,7 @@ TEXTS = {
 }
 OPTIONS = {"metrics": "rouge-s*,rouge-w-1.5", "profile": "rouge-score", "stem": True, "seed": 7}
 OPTIONS |= {"stopwords": "drop", "max_words": 3, "sentences": "split", "jackknife": True}
+READING = {"language": "de", "segmented": True, "strip_preambles": True}
 
 
 def test_a_signature_repeats_the_run():
@@ -23,7 +24,7 @@ def test_a_signature_repeats_the_run():
 
 
 def test_every_setting_is_in_the_signature():
-    signature = evalkit.score(**TEXTS, pyramids="auto").signature
+    signature = evalkit.score(**TEXTS, pyramids="auto", **READING).signature
     keys = {part.split(":")[0].replace("-", "_") for part in signature.split("|")}
     unsigned = {"own", "checker", "device", "intervals"}
     assert keys >= {field.name for field in fields(Settings)} - unsigned

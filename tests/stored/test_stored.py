@@ -19,10 +19,14 @@ def test_trained_systems(fixtures, system):
 
 
 @pytest.mark.filterwarnings("ignore::evalkit.Notice")
-def test_scores_open_and_their_signature_repeats_them(fixtures):
+def test_scores_open_and_their_signature_is_repeated_or_refused(fixtures):
     stored = json.loads((HERE / "scores-v1.json").read_text())
     assert len(evalkit.compare(HERE / "scores-v1.json", "rouge-2-r")) == 10
-    again = evalkit.score(
-        peers=fixtures / "peers", models=fixtures / "models", signature=stored["signature"]
+    texts = {"peers": fixtures / "peers", "models": fixtures / "models"}
+    with pytest.raises(evalkit.InputError, match=r"needs splitter rules1.*with evalkit 0\.1\.0"):
+        evalkit.score(**texts, signature=stored["signature"])
+    # These texts are plain ASCII, where the script's profile gives the same rouge-2.
+    unchanged = stored["signature"].replace("default", "rouge155").replace(":auto", ":lines")
+    assert (
+        evalkit.score(**texts, signature=unchanged).to_frame().to_dict("records") == stored["rows"]
     )
-    assert again.to_frame().to_dict("records") == stored["rows"]

@@ -26,13 +26,51 @@ def test_boundaries(sentences):
     assert split_sentences(" ".join(sentences)) == sentences
 
 
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("de", ["Am 3. Oktober feierte die Stadt z. B. mit ca. 500 Gästen."]),
+        (
+            "de",
+            [
+                "Dr. Roth kam bzw. Prof. Lenz zum 100. Geburtstag.",
+                "Er wurde 80.",
+                "Das war 1990.",
+                "Gut.",
+            ],
+        ),
+        ("de", ["Sie sagte: „Es schneit.“", "Äste brachen."]),
+        ("de", ["am 3. oktober kamen ca. 500 gäste .", "es schneite .", "alle froren."]),
+        ("fr", ["M. Le Goff et Mme. Roy, p. ex. av. J.-C., etc. sont là.", "Il pleut !", "Ça va."]),
+        ("es", ["El Sr. García vive en EE. UU. desde 1990.", "Dijo que no.", "¿Qué?", "Sí."]),
+        (
+            "ru",
+            [
+                "В 1990 г. в г. Туле, т. е. на ул. Мира, жил А. С. Попов.",
+                "Он ушёл в 1995 г.",
+                "Она нет.",
+            ],
+        ),
+        ("tr", ["Prof. Dr. Ali 3. kez geldi.", "Sonra gitti."]),
+        ("cs", ["Dne 3. října přišel např. Novák.", "Pak odešel."]),
+        ("el", ["Τι κάνεις;", "Καλά είμαι."]),
+        ("hi", ["डॉ. शर्मा आए।", "वह गए।"]),
+        ("ko", ["눈이 왔다.", "길이 막혔다."]),
+        ("th", ["ปี พ.ศ. 2567 ฝนตกหนัก"]),
+    ],
+)
+def test_boundaries_in_other_languages(language, sentences):
+    assert split_sentences(" ".join(sentences), language) == sentences
+
+
 def test_the_three_modes():
     text = "Owls hunt. Mice\nhide\n\nBats fly"
 
     def found(text, mode):
         return [text[start:end] for start, end in sentence_spans(text, mode)]
 
-    assert found(text, "lines") == found(text, "auto") == ["Owls hunt. Mice", "hide", "Bats fly"]
+    assert found(text, "lines") == ["Owls hunt. Mice", "hide", "Bats fly"]
+    assert found(text, "auto") == ["Owls hunt.", "Mice", "hide", "Bats fly"]
     assert found(text, "split") == ["Owls hunt.", "Mice\nhide", "Bats fly"]
     assert found("\nOwls hunt. Mice hide.\n\n", "auto") == ["Owls hunt.", "Mice hide."]
 

@@ -10,13 +10,19 @@ from evalkit.text.analysis import Analysis, sentence_terms
 from evalkit.text.batch import tokenize
 from evalkit.text.tokens import spans, words
 
-TRICKY = st.text("abZ9 .\n\0\1\2'é\u0301\u0308山かก\u0e34हि½ﬁж«İ\u212a❤\ufe0f한\ud83d", max_size=25)
+TRICKY = st.text("abZ9 .\n\0\1\2'é\u0301\u0308山かहि½ﬁж«İ\u212a❤\ufe0f\xad한\ud83d", max_size=25)
+MARKED = st.lists(
+    st.sampled_from(
+        ["1. ", "2) ", "\n", " ", "Owls", "fly. ", "<s>", "@@ ", "**", "&amp;", "“", "? "]
+    )
+).map("".join)
 
 
 def plain_words(text):
     found, takes_letters, takes_marks = [], False, False
-    for char in unicodedata.normalize("NFKC", text).casefold():
-        category, alone = unicodedata.category(char)[0], char in "山かก"
+    text = unicodedata.normalize("NFKC", re.sub("[\ufe0f\xad]", "", text)).casefold()
+    for char in text.replace("i\u0307", "i").replace("ж\u0301", "ж"):
+        category, alone = unicodedata.category(char)[0], char in "山か"
         if category == "M":
             if takes_marks:
                 found[-1] += char
@@ -40,7 +46,10 @@ def test_tokens_equal_the_plain_versions(text):
 
 
 @settings(max_examples=300)
-@given(TRICKY | st.text(), st.sampled_from(["unicode", "rouge155", "rouge-score"]))
+@given(
+    TRICKY | st.text() | st.text("กินข้ำ\u200b ذَـ"),
+    st.sampled_from(["unicode", "rouge155", "rouge-score"]),
+)
 def test_every_token_has_a_span_in_order(text, tokenizer):
     found = spans(text, tokenizer)
     assert len(found) == len(words(text, tokenizer))
@@ -57,12 +66,19 @@ def test_spans_are_offsets_in_the_text_as_given():
     "analysis",
     [
         Analysis(),
+        Analysis(language="tr", drop_stop_words=True),
+        Analysis(language="zh", strip_preambles=True),
         Analysis(drop_stop_words=True, sentences="split", max_words=9),
         Analysis("rouge-score", None, sentences="lines"),
         Analysis("rouge155", max_bytes=50),
     ],
 )
-@given(st.lists(TRICKY | st.from_regex(r"((the|x{6,10}|x{15,17}y?|x{31,34}y?)\.?[ \n]){0,12}")))
+@settings(deadline=None, max_examples=60)
+@given(
+    st.lists(
+        TRICKY | MARKED | st.from_regex(r"((the|x{6,10}|x{15,17}y?|x{31,34}y?)\.?[ \n]){0,12}")
+    )
+)
 def test_a_batch_has_the_terms_of_each_text(analysis, texts):
     tokens = tokenize(texts, analysis)
     found = [[] for _ in texts]
