@@ -15,6 +15,7 @@ from evalkit import Notice
 NAMES = (
     "scoring",
     "compat",
+    "tables",
     "pyramids",
     "study",
     "summarizers",

@@ -3,6 +3,7 @@
 import weakref
 from array import array
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import batched, chain, islice
 from typing import IO
 lazy import tempfile
@@ -10,6 +11,7 @@ lazy import tempfile
 import numpy as np
 
 from evalkit.arrays import Ints, offsets
+from evalkit.errors import InputError
 
 _IN_MEMORY = 1 << 24  # characters
 _AT_ONCE = 1 << 8
@@ -32,18 +34,25 @@ class Texts:
             store._held += some
             characters += sum(map(len, some))
         if characters >= _IN_MEMORY:
-            store._spill(rest)
+            try:
+                store._spill(rest)
+            except OSError as error:  # the readers report their own files' errors
+                raise InputError(
+                    f"cannot keep the texts in the temporary folder {tempfile.gettempdir()}: "
+                    f"{error.strerror}; make room there, or name another folder in TMPDIR"
+                ) from error
         return store
 
     def _spill(self, rest: Iterable[str]) -> None:
         self._file = file = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the store)
-        weakref.finalize(self, file.close)
+        weakref.finalize(self, _discard, file)
         texts, self._held, sizes = chain(self._held, rest), [], array("q")
         for some in batched(texts, _AT_ONCE, strict=False):
             joined = "".join(some)
             raw = joined.encode(errors="surrogatepass")
             file.write(raw)
             sizes.extend(map(len if len(raw) == len(joined) else _size, some))
+        file.flush()
         self._sizes = np.asarray(sizes)
         self._starts = offsets(self._sizes)
 
@@ -72,6 +81,11 @@ class Texts:
             spans = zip(starts.tolist(), ends.tolist(), strict=True)
             raws = (_read(self._file, start, end) for start, end in spans)
         return [raw.decode("utf-8", "surrogatepass") for raw in raws]
+
+
+def _discard(file: IO[bytes]) -> None:
+    with suppress(OSError):  # a write that failed is tried again
+        file.close()
 
 
 def _size(text: str) -> int:

@@ -16,7 +16,9 @@ def workbook_records(path: PathLike, wanted: Wanted) -> Records:
     try:
         with reading(path), open(path, "rb") as file:  # noqa: PTH123
             book = CalamineWorkbook.from_filelike(file)
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        ]
     except CalamineError as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}): save it again") from error
     heads = [

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from types import NoneType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +11,10 @@ from numpy.typing import NDArray
 from evalkit.arrays import Floats, Ints
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.formats import cells
+from evalkit.formats.literals import parsed
 from evalkit.metrics.protocol import Measure
 from evalkit.names import natural_order
-from evalkit.readers.judgments import PERSON, QUESTION, Rows
+from evalkit.readers.judgments import DIRECTIONS, PERSON, QUESTION, Rows
 from evalkit.scoring.scores import Scores
 from evalkit.scoring.settings import known_measure
 from evalkit.scoring.signature import parse_signature
@@ -103,9 +105,12 @@ def gather(rows: Rows, judgments: bool = False) -> Scores:
     has_summary.flat[cell] = True
     if "is_author" in rows.columns:
         is_author.flat[cell[cells.marks("is_author", rows.columns["is_author"], rows.place)]] = True
-    kinds = {name: Measure(name) if judgments else _kind(name, rows) for name in columns}
-    ends = {}
+    own = _own_measures(rows)
+    kinds = {name: Measure(name) if judgments else _kind(name, own.get(name)) for name in columns}
+    ends, is_comparable = {}, None
     if not topics and len(cell) == size:  # a table of means, with its intervals and counts
+        if (marks := rows.columns.get("is_comparable")) is not None:
+            is_comparable = cells.marks("is_comparable", marks, rows.place)[np.argsort(cell)]
         for name, kind in kinds.items():
             if (both := _numbers(rows, f"{name}-low", f"{name}-high")) is not None:
                 ends[name] = both[np.argsort(cell)]
@@ -129,19 +134,30 @@ def gather(rows: Rows, judgments: bool = False) -> Scores:
         description=str(rows.about.get("read") or ", ".join(counted_here)),
         answers=answers,
         ends=ends,
+        is_comparable=is_comparable,
     )
     return scores.resampled(signed.get("resamples"), signed.get("seed"))
 
 
 def _own_measures(rows: Rows) -> Mapping[str, object]:
-    """What a table keeps about the measures that are a user's own."""
-    return found if isinstance(found := rows.about.get("measures"), Mapping) else {}
+    """What a table keeps about the measures that are a user's own: beside its rows, or in them."""
+    own: dict[str, object] = {}
+    for cell in dict.fromkeys(map(str, filter(None, rows.columns.get(DIRECTIONS, ())))):
+        told = parsed(cell)
+        if not (
+            isinstance(told, dict) and all(type(one) in (bool, NoneType) for one in told.values())
+        ):
+            raise InputError(
+                f'{rows.name}: {DIRECTIONS} is {cell[:40]!r}; give a cell like {{"errors": false}}'
+            )
+        own |= {name: {DIRECTIONS: direction} for name, direction in told.items()}
+    return own | (found if isinstance(found := rows.about.get("measures"), dict) else {})
 
 
-def _kind(name: str, rows: Rows) -> Measure:
-    if not isinstance(kept := _own_measures(rows).get(name), Mapping):
+def _kind(name: str, kept: object) -> Measure:
+    if not isinstance(kept, Mapping):
         return known_measure(name) or Measure(name)
-    direction = kept.get("higher_is_better", True)
+    direction = kept.get(DIRECTIONS, True)
     return Measure(name, None if direction is None else bool(direction), str(kept.get("about", "")))
 
 

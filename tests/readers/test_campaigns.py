@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -259,3 +261,11 @@ def test_any_file_gives_records_or_a_clear_error(tmp_path_factory, content, star
     path.write_bytes(start.encode() + (content if isinstance(content, bytes) else content.encode()))
     with contextlib.suppress(InputError):
         assert all("topic" in record for _, record in read_records(path, ["topic"]).rows)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs a device that is always full")
+def test_a_full_temporary_folder_is_named(read, monkeypatch):
+    monkeypatch.setattr(texts, "_IN_MEMORY", 1)
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda: Path("/dev/full").open("wb"))  # noqa: SIM115
+    with pytest.raises(InputError, match=r"temporary folder .*No space.*TMPDIR"):
+        read({"p": "Owls hunt.", "m": "Mice hide."})

@@ -1,13 +1,15 @@
 import contextlib
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from evalkit import InputError, Notice
 from evalkit.readers.judgments import read_rows
-from evalkit.scoring.gathering import gather
+from evalkit.scoring.gathering import gather, ratings
+from evalkit.scoring.stored import read_judgments
 
 NIST = """Topic
 |   Assessor
@@ -141,3 +143,65 @@ def test_booleans_and_lists_of_ratings_are_judgments(read):
         "ok": [1, 0],
         "q": [3, 4],
     }
+
+
+@pytest.mark.parametrize("title", ["ArticleID", "doc_id", "Story", "Nr."])
+def test_topics_under_another_name(write, title):
+    write({"h.csv": f"{title},System,CoherenceRating\n7,a,2\n7,b,4\n7,c,3\n"})
+    with pytest.raises(InputError, match=f"--topic-field {title}"):
+        read_judgments("h.csv")
+    (table,) = read_judgments("h.csv", topic_field=title)
+    assert (table.topics, table.measures) == (["7"], ["CoherenceRating"])
+    assert table["CoherenceRating"].ravel().tolist() == [2, 4, 3]
+
+
+def test_a_column_that_crosses_the_systems_names_topics_and_a_row_number_does_not(read):
+    with pytest.raises(InputError, match="--topic-field Story"):
+        read("System,Story,q\na,7,1\nb,7,1\na,8,2\nb,8,5\n")
+    assert read("id,system,q,r\n1,a,5,1\n2,b,5,2\n").measures == ["q", "r"]
+    assert read("system,topic,BatchID,q\na,1,9,5\n").measures == ["q"]
+
+
+@pytest.mark.parametrize("name", ["h.jsonl", "h.parquet", "h.csv", "h.xlsx", None])
+def test_raters_nested_as_in_summeval(write, name):
+    experts, turkers = [{"relevance": 1}, {"relevance": 2}], [{"relevance": 5}] * 3
+    record = {"id": "dm-7", "model_id": "M1", "references": ["Owls hunt.", "Mice hide."]}
+    frame = pd.DataFrame([record | {"expert_annotations": experts, "turker_annotations": turkers}])
+    frame.to_json("h.jsonl", orient="records", lines=True)
+    frame.to_parquet("h.parquet"), frame.to_csv("h.csv"), frame.to_excel("h.xlsx")
+    fields = {"topic_field": "id", "system_field": "model_id"}
+    (table,) = read_judgments(name or frame, **fields)
+    assert (table.systems, table.topics) == (["M1"], ["dm-7"])
+    assert {name: table[name].item() for name in table} == {
+        "relevance": 1.5,
+        "turker_annotations.relevance": 5,
+    }
+    (rows,) = read_rows(name or frame, **fields)
+    np.testing.assert_equal(ratings(rows).columns["relevance"], [1, 2, np.nan])
+
+
+def test_yes_and_no_are_numbers_and_other_words_are_named(read):
+    assert read("system,ok\na,Yes\nb,no\nc,\n")["ok"][:2].ravel().tolist() == [1, 0]
+    with pytest.warns(Notice, match="holds words: ok"):
+        assert read("system,ok,q\na,yes,1\nb,no,2\nc,unsure,3\n").measures == ["q"]
+
+
+def test_ratings_need_no_system(write):
+    write({"h.csv": "A study\nitem,rater,grade\n1,x,good\n1,y,bad\n2,x,good\n2,y,\n"})
+    rated = ratings(*read_rows("h.csv", topic_field="item", needs_system=False))
+    assert (rated.topic.tolist(), rated.grades) == (
+        [0, 0, 1, 1],
+        {"grade": ["good", "bad", "good", ""]},
+    )
+
+
+def test_directions_and_comparable_systems_are_kept_in_the_rows(read):
+    told = '"{""errors"": false}"'
+    table = read(
+        f"system,errors,is_comparable,higher_is_better\nb,1,false,{told}\na,2,true,{told}\n",
+        judgments=False,
+    )
+    assert (table.measures, table.kinds["errors"].higher_is_better) == (["errors"], False)
+    assert table.is_comparable.tolist() == [True, False]
+    with pytest.raises(InputError, match="higher_is_better is 'down'"):
+        read("system,errors,higher_is_better\na,1,down\n", judgments=False)
