@@ -15,9 +15,11 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test lint docs benchmarks python
 
 demo: .venv/.core
-	$(BIN)/evalkit score fixtures/llms.jsonl $(TABLE) --per-summary -o demo/scores.json
+	mkdir -p demo
+	$(BIN)/evalkit example > demo/runs.jsonl
+	$(BIN)/evalkit score demo/runs.jsonl $(TABLE) --per-summary -o demo/scores.json
 	$(BIN)/evalkit compare demo/scores.json --measure rouge-2-f --baseline small
-	$(BIN)/evalkit report demo/scores.json --data fixtures/llms.jsonl $(TABLE) -o demo/report.html
+	$(BIN)/evalkit report demo/scores.json --data demo/runs.jsonl $(TABLE) -o demo/report.html
 
 test: .venv/.dev
 	$(BIN)/pytest -q -n auto --dist loadfile

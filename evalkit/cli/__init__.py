@@ -9,7 +9,7 @@ from evalkit.version import __version__
 
 # The summaries are here so that `--help` imports no subcommand.
 _COMMANDS = {
-    "score": "Score peers against models with ROUGE and pyramid metrics.",
+    "score": "Score peers against their models and sources.",
     "explain": "Show what one summary matched and missed.",
     "pyramid": "Score annotations, annotate peers, build pyramids.",
     "correlate": "Correlate metrics with human judgments.",
@@ -20,6 +20,7 @@ _COMMANDS = {
     "train": "Train a reference summariser.",
     "summarize": "Write summaries with a reference summariser.",
     "crossval": "Cross-validate reference summarisers.",
+    "example": "Print a small table to try evalkit on.",
     "rouge155": "Stand in for ROUGE-1.5.5.pl.",
 }
 
