@@ -9,6 +9,7 @@ from evalkit.errors import InputError
 from evalkit.metrics.protocol import Metric
 from evalkit.metrics.rouge import Rouge, rouge_name
 from evalkit.names import listed
+lazy from evalkit.metrics.bertscore import BertScore
 lazy from evalkit.metrics.descriptive import Descriptive
 lazy from evalkit.metrics.function import Functions, name_of
 lazy from evalkit.metrics.pyramid import PyramidScores
@@ -49,6 +50,12 @@ FAMILIES = (
         "words, sentences, repetition, compression, coverage, density, novel-1 to novel-4",
         _like("words|sentences|repetition|compression|coverage|density|novel-[1-4]"),
         lambda: Descriptive,
+    ),
+    Family(
+        "bertscore, bertscore:CHECKPOINT",
+        _like("bertscore(:.+)?"),
+        lambda: BertScore,
+        runs_outside_code=True,
     ),
     # Last, since a name of ours may have a colon too.
     Family("MODULE:FUNCTION", _like(r"[\w.]+:[\w.]+"), lambda: Functions, runs_outside_code=True),

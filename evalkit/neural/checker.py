@@ -20,17 +20,15 @@ from evalkit.neural.checkpoints import (
     NotCached,
     find_checkpoint,
 )
+from evalkit.neural.languages import check_english, check_has_checker
 from evalkit.neural.network import Network, Row, load_network, windows
+from evalkit.text.languages import is_english
 
 type Pair = tuple[str, str]  # a premise and a claim
 type Judge = Callable[[list[Pair]], Sequence[float]]
 type Checker = CheckpointChecker | FunctionChecker
 
 _ENGLISH_ONLY = (CHECKER_DIGEST, "f02e1a61e03a28d9")  # the default and the small checker
-# The languages of the multilingual checker's training pairs, as its card lists them.
-_MANY = frozenset(
-    "ar bn de en es fa fr he hi id it ja ko mr nl pl ps pt ru sv sw ta tr uk ur vi zh".split()  # noqa: SIM905
-)
 _ENTAILED = ("entailment", "entailed", "entails", "supported", "supports", "consistent")
 _JUDGED_AT_ONCE = 64
 
@@ -43,17 +41,19 @@ def load_checker(
     """The checker that a user asks for, or the language's default. No network is loaded yet."""
     if callable(checker):
         return FunctionChecker(checker, device)
-    code = (language or "en").replace("_", "-").partition("-")[0].lower()
-    if checker is None and code not in _MANY:
-        raise InputError(
-            f"no default checker knows the language {code}: give --checker an entailment "
-            f"checkpoint that does. The defaults know {', '.join(sorted(_MANY))}"
-        )
-    name = os.fspath(checker or (CHECKER if code == "en" else MULTILINGUAL_CHECKER))
+    if not checker:
+        check_has_checker(language)
+    name = os.fspath(checker or (CHECKER if is_english(language) else MULTILINGUAL_CHECKER))
     found = CheckpointChecker(find_checkpoint(name, device), device)
-    if code != "en" and found.english_only:
+    if found.english_only and not is_english(language):
         raise InputError(f"{name} knows only English: leave out --checker, or give another")
     return found
+
+
+def check_language(checker: Checker, texts: Sequence[str], language: str | None) -> None:
+    """Where no language is named, the texts must not be ones that the checker cannot read."""
+    if language is None and checker.english_only:
+        check_english(checker.name, texts)
 
 
 @dataclass(frozen=True)

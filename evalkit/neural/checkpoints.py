@@ -26,6 +26,7 @@ REVISIONS = {
     SMALL_CHECKER: "a150876415327c80daeff35ca6f68f5ed8cf5c24",
     EMBEDDER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     ENCODER: "722cf37b1afa9454edce342e7895e588b6ff1d59",
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     MULTILINGUAL_ENCODER: "3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
 }
 CHECKER_DIGEST = "dab9739c90676e3d"  # which a copy in a folder has too

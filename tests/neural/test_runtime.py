@@ -141,7 +141,7 @@ def test_offline_the_message_says_what_to_do(monkeypatch):
 
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setattr(checkpoints, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match="pip install .*transformers"):
+    with pytest.raises(InputError, match=r"pip install .*transformers"):
         load_checker()
 
 
