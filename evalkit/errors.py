@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Collection, Iterable
 from itertools import islice
 from numbers import Integral
-lazy import shlex
 lazy from importlib import metadata
 
 
@@ -24,8 +23,14 @@ def needs_extra(what: str, extra: str) -> str:
         for line in metadata.requires("summary-evalkit") or ()
         if line.endswith((f"extra == '{extra}'", f'extra == "{extra}"'))
     ]
-    command = f"{shlex.quote(sys.executable)} -m pip install {' '.join(needed)}"
+    command = python_command(f"pip install {' '.join(needed)}")
     return f"{what} needs the extra `{extra}`: run {command}"
+
+
+def python_command(module: str) -> str:
+    """A command that runs a module with this very Python, in any shell."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f"{python} -m {module}"
 
 
 def notify(message: str) -> None:

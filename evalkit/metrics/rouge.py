@@ -36,7 +36,8 @@ _POOLING = {
 def rouge_name(name: str) -> str | None:
     if name in _ELSEWHERE:
         raise InputError(f"unknown metric {name!r}: that one is called {_ELSEWHERE[name]} here")
-    return variant.name if (variant := parse_variant(name)) else None
+    variant = parse_variant(name) if name.startswith("rouge-") else None
+    return variant.name if variant else None
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,6 @@ class Rouge:
 
     needs = ("models",)
     vectorised = True
-
-    def __post_init__(self) -> None:
-        if len({variant.kind == "be" for variant in self.variants}) > 1:
-            raise InputError(
-                "be-* metrics read files of Basic Elements and the others read summaries: "
-                "score them in separate runs"
-            )
 
     @cached_property
     def variants(self) -> list[Variant]:
@@ -166,8 +160,6 @@ class Rouge:
 
     def explain(self, topic: TopicView) -> Iterator[Findings]:
         """As in scoring, a peer's own model and those without words are left out."""
-        if self.variants[0].kind == "be":
-            raise InputError(f"{self.names[0]} counts a parser's output, not words: choose a ROUGE")
         analysis = self.analysis.for_topic(topic.models)
         models, notes = len(topic.models), {"ROUGE": self._how_counted(analysis)}
         pairs = pair_up(np.array([models]), np.array([len(topic.peers)]))

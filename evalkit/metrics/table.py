@@ -11,6 +11,7 @@ from evalkit.metrics.rouge import Rouge, rouge_name
 from evalkit.names import listed
 lazy from evalkit.metrics.bertscore import BertScore
 lazy from evalkit.metrics.descriptive import Descriptive
+lazy from evalkit.metrics.elements import BasicElements
 lazy from evalkit.metrics.function import Functions, name_of
 lazy from evalkit.metrics.pyramid import PyramidScores
 
@@ -41,10 +42,11 @@ def _like(pattern: str) -> Callable[[str], str | None]:
 
 FAMILIES = (
     Family(
-        "rouge-N, rouge-l, rouge-l-flat, rouge-sD, rouge-suD, rouge-w-W, be-hm",
+        "rouge-N, rouge-l, rouge-l-flat, rouge-sD, rouge-suD, rouge-w-W",
         rouge_name,
         lambda: Rouge,
     ),
+    Family("be-hm and the other modes", _like("be-(h|hm1?|hmr[12]?)"), lambda: BasicElements),
     Family("autopan1, autopan2, softpan", _like("autopan[12]|softpan"), lambda: PyramidScores),
     Family(
         "words, sentences, repetition, compression, coverage, density, novel-1 to novel-4",

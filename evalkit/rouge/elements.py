@@ -19,6 +19,7 @@ _MODES: dict[str, tuple[int, Callable[[str, str, str], bool]]] = {
     "hmr2": (3, lambda modifier, stem, relation: True),
 }
 _SPACE = re.compile(r"\s+", re.ASCII)
+_ELEMENT = re.compile(r"^[^|\n]*[^|\s]\|[^|\n]+\|[^|\s]", re.MULTILINE)
 
 
 @lru_cache(maxsize=1 << 17)
@@ -27,6 +28,11 @@ def _stem_phrase(phrase: str) -> str:
         return phrase
     words = _SPACE.split(phrase)
     return " ".join([base_forms().get(word) or porter(word) for word in words]).rstrip(" ")
+
+
+def are_elements(text: str) -> bool:
+    """Whether most of a text's lines are Basic Elements."""
+    return "|" in text and 2 * len(_ELEMENT.findall(text)) > text.strip().count("\n") + 1
 
 
 def elements(text: str, mode: str, stem: bool) -> list[str]:
@@ -38,10 +44,7 @@ def elements(text: str, mode: str, stem: bool) -> list[str]:
             continue
         fields = line.rstrip("\r").rstrip("|").split("|")
         if len(fields) != 3:
-            raise InputError(
-                f"{line[:60]!r} is not a Basic Element: be-{mode} scores files of "
-                "head|modifier|relation lines, not summaries"
-            )
+            raise InputError(f"{line[:60]!r} is not a Basic Element: give head|modifier|relation")
         head, modifier, relation = fields
         if stem:
             fields = [_stem_phrase(head), _stem_phrase(modifier), relation]

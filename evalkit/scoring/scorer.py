@@ -8,6 +8,7 @@ from typing import Any, Unpack
 from evalkit.campaign import Input, TopicView
 from evalkit.errors import InputError
 from evalkit.readers.memory import one_text, topic_models
+from evalkit.rouge.elements import are_elements
 from evalkit.scoring.settings import Options, Settings
 from evalkit.scoring.signature import pyramids_kind, resolve, signature_of
 lazy from evalkit.readers.campaigns import read_candidates
@@ -26,10 +27,14 @@ class _Plan:
 
 
 def _plan(
-    options: tuple[tuple[str, Any], ...], has_models: bool, has_sources: bool, pyramids: str | None
+    options: tuple[tuple[str, Any], ...],
+    has_models: bool,
+    has_sources: bool,
+    pyramids: str | None,
+    parsed: bool,
 ) -> _Plan:
     has: dict[Input, object] = {"models": has_models, "sources": has_sources, "pyramids": pyramids}
-    settings = resolve(dict(options), [name for name in has if has[name]], pyramids)
+    settings = resolve(dict(options), [name for name in has if has[name]], pyramids, parsed)
     metric, *others = settings.objects
     prepare = None if others else getattr(metric, "prepare", None)
     return _Plan(settings, prepare, [measure.name for measure in metric.measures])
@@ -63,12 +68,13 @@ class Scorer:
         self._pyramids = load_pyramids(pyramids) if kind == "given" else None
         if self._pyramids is not None and len(self._pyramids) != 1:
             raise InputError("`pyramids` holds several pyramids: give this topic's alone")
-        asked = tuple(options.items()), models is not None, sources is not None, kind
+        self._models, self._sources = _texts(models, "models"), _texts(sources, "sources")
+        parsed = models is not None and are_elements(self._models[0])
+        asked = tuple(options.items()), models is not None, sources is not None, kind, parsed
         try:
             self._plan = plan = _remembered_plan(*asked)
         except TypeError:  # a user's own metric or checker need not be hashable
             self._plan = plan = _plan(*asked)
-        self._models, self._sources = _texts(models, "models"), _texts(sources, "sources")
         self._quick = plan.prepare and plan.prepare(
             TopicView("1", (), (), (), self._models, (), self._sources)
         )

@@ -64,6 +64,7 @@ class Settings:
     segmented: bool = False
     strip_preambles: bool = False
     jackknife: bool = False
+    parsed: bool = False  # the texts are Basic Elements already
     pyramids: str | None = None  # `given` or `auto`
     threshold: float = 0.9  # AutoPan's
     embeddings: str | None = None  # SoftPan's checkpoint

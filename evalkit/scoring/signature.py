@@ -9,6 +9,7 @@ from evalkit.campaign import Campaign, Input
 from evalkit.errors import InputError, notify
 from evalkit.metrics.table import named, runs_outside_code
 from evalkit.names import listed
+from evalkit.rouge.elements import are_elements
 from evalkit.scoring.settings import Options, Settings, settings_from
 from evalkit.text.languages import standard_code
 from evalkit.version import __version__
@@ -119,14 +120,18 @@ def pyramids_kind(pyramids: object) -> str | None:
 
 
 def settings_for(campaign: Campaign, options: Mapping[str, Any]) -> Settings:
-    return resolve(options, campaign.inputs, pyramids_kind(campaign.pyramids))
+    parsed = any(map(are_elements, campaign.models.named(slice(0, 4))[1]))
+    return resolve(options, campaign.inputs, pyramids_kind(campaign.pyramids), parsed)
 
 
 def resolve(
-    options: Mapping[str, Any], inputs: Collection[Input], pyramids: str | None
+    options: Mapping[str, Any],
+    inputs: Collection[Input],
+    pyramids: str | None,
+    parsed: bool = False,
 ) -> Settings:
     """The settings that some keywords ask for, given these inputs and this kind of pyramids."""
-    given = asked_for(options) | ({"pyramids": pyramids} if pyramids else {})
+    given = asked_for(options) | {"parsed": parsed} | ({"pyramids": pyramids} if pyramids else {})
     if "signature" not in given:
         return settings_from(given, inputs)
     signed, theirs = parse_signature(given.pop("signature"))

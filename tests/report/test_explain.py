@@ -103,7 +103,6 @@ def test_settings_come_from_the_signature_or_are_checked(run, bees, tmp_path):
         ({"topic": "bees"}, "name a system"),
         ({"topic": "wasps"}, "there is no topic 'wasps'"),
         ({"topic": "bees", "system": "x"}, "no system 'x' on topic bees"),
-        ({"metrics": "be-hm", "topic": "bees", "system": "lead"}, "parser's output"),
         ({"peer": "oak"}, "either one text"),
         ({"models": None}, "give --models"),
     ],

@@ -26,7 +26,7 @@ def test_a_signature_repeats_the_run():
 def test_every_setting_is_in_the_signature():
     signature = evalkit.score(**TEXTS, pyramids="auto", **READING).signature
     keys = {part.split(":")[0].replace("-", "_") for part in signature.split("|")}
-    unsigned = {"own", "checker", "device", "intervals"}
+    unsigned = {"own", "parsed", "checker", "device", "intervals"}
     assert keys >= {field.name for field in fields(Settings)} - unsigned
     assert keys >= {"splitter", "evalkit"}
     assert evalkit.score(**TEXTS, signature=signature).signature == signature

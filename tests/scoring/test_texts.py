@@ -177,8 +177,6 @@ def test_a_system_that_lacks_topics():
         ({"metrics": []}, "no metric"),
         ({"metrics": "rouge-0"}, "from 1 to"),
         ({"metrics": "softpan"}, "needs pyramids"),
-        ({"metrics": "be-hm"}, "not a Basic Element"),
-        ({"metrics": "be-hm,rouge-1"}, "separate runs"),
         ({"profile": "perl"}, "unknown profile"),
         ({"stem": "no"}, "True or False"),
         ({"stopwords": True}, "keep, drop"),
