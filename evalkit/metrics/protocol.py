@@ -67,7 +67,8 @@ def recall_precision_f(metric: str, shared: str) -> tuple[Measure, ...]:
     parts = {
         "recall": f"The share of the models' {shared} that the peer has.",
         "precision": f"The share of the peer's {shared} that the models have.",
-        "F": f"The harmonic mean of recall and precision, over {shared}.",
+        "F": f"The harmonic mean of recall (the share of the models' {shared} that the peer has) "
+        "and precision (the share of the peer's that the models have).",
     }
     return tuple(
         Measure(

@@ -81,12 +81,15 @@ def _greedy(ids: Ints, in_peers: int, longest: Ints, origin: Ints) -> list[int]:
     """Each fragment's position, length and origin. The next one starts where it ends."""
     words, lengths, origins = ids.data, longest.data, origin.data  # quick to index one by one
     found: list[int] = []
+    scanned: dict[bytes, tuple[int, int]] = {}
     at = 0
     while at < in_peers:
         if length := lengths[at]:
             place = origins[at]
             if length > 2 and _may_be_skipped(words, at, place, length):
-                length, place = _scan(ids, in_peers, at)
+                if (run := words[at : at + length].tobytes()) not in scanned:
+                    scanned[run] = _scan(ids, in_peers, at, length)
+                length, place = scanned[run]
             found += at, length, place
         at += length or 1
     return found
@@ -101,7 +104,7 @@ def _may_be_skipped(words: memoryview, at: int, place: int, length: int) -> bool
     )
 
 
-def _scan(ids: Ints, in_peers: int, at: int) -> tuple[int, int]:
+def _scan(ids: Ints, in_peers: int, at: int, longest: int) -> tuple[int, int]:
     """The length and the position of the match that the paper's own scan finds."""
     words, best, origin, passed = ids.data, 0, 0, 0
     for place in (np.flatnonzero(ids[in_peers:] == ids[at]) + in_peers).tolist():
@@ -112,4 +115,6 @@ def _scan(ids: Ints, in_peers: int, at: int) -> tuple[int, int]:
             passed = place + length
             if length > best:
                 best, origin = length, place
+            if best == longest:
+                break
     return best, origin
