@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from io import BufferedIOBase
 from itertools import chain
@@ -52,29 +52,28 @@ def _utf8(raw: bytes) -> str | None:
         return None
 
 
-def _other_encoding(raw: bytes, path: PathLike, after_utf8: bool = False) -> str:
+def _decode_other(raw: bytes, path: PathLike, after_utf8: bool = False) -> str:
     with decoding():
-        encoding, found = _DECODING.get()
-        if after_utf8 or (not encoding and _is_broken_utf8(raw)):
+        named, found = _DECODING.get()
+        if (after_utf8 and b"\0" not in raw) or (not named and _is_broken_utf8(raw)):
             raise InputError(
                 f"{path} is UTF-8 with some bytes that are not, as when a text is cut inside a "
-                "character or files are joined: mend it, for instance with `iconv -c -f UTF-8`, "
-                "or give its --encoding"
+                "character or files are joined: mend it, for instance with `iconv -c -f UTF-8`"
             )
-        encoding = encoding or chardet.detect(
-            raw, max_bytes=len(raw), include_encodings=_ENCODINGS, no_match_encoding=None
-        )["encoding"]  # fmt: skip
-        try:
-            text = raw.decode(encoding).removeprefix("\ufeff") if encoding else "\0"
-        except UnicodeError:
-            text = "\0"
-        if not encoding or "\0" in text:
-            raise InputError(
-                f"{path} is not text in {encoding or 'a known encoding'}: save it as UTF-8, "
-                "or give its --encoding"
-            )
-        found.setdefault(encoding, {})[str(path)] = None
-    return text
+        encoding = named or _detected(raw)
+        with suppress(UnicodeError):
+            if encoding and not after_utf8 and "\0" not in (text := raw.decode(encoding)):
+                found.setdefault(encoding, {})[str(path)] = None
+                return text.removeprefix("\ufeff")
+    cause = "has NUL bytes, and " * (b"\0" in raw) + f"is not text in {named or 'a known encoding'}"
+    raise InputError(f"{path} {cause}: save it as UTF-8, or give its --encoding")
+
+
+def _detected(raw: bytes) -> str | None:
+    found = chardet.detect(
+        raw, max_bytes=len(raw), include_encodings=_ENCODINGS, no_match_encoding=None
+    )
+    return found["encoding"]
 
 
 def _is_broken_utf8(raw: bytes) -> bool:
@@ -127,7 +126,7 @@ def read_text(path: PathLike) -> str:
     with reading(path), _open(path) as file:
         raw = file.read()
     text = _utf8(raw)
-    return _with_newlines(_other_encoding(raw, path) if text is None else text)
+    return _with_newlines(_decode_other(raw, path) if text is None else text)
 
 
 def read_blocks(path: PathLike) -> Iterator[list[str]]:
@@ -136,7 +135,7 @@ def read_blocks(path: PathLike) -> Iterator[list[str]]:
     with reading(path), _open(path) as file:
         while block := file.read(_BLOCK) + file.readline():
             if (text := _utf8(block)) is None:  # all the rest, since more text is told better
-                text = _other_encoding(block + file.read(), path, is_utf8)
+                text = _decode_other(block + file.read(), path, is_utf8)
             is_utf8 = is_utf8 or len(text) != len(block)
             if lines := text and _with_newlines(text).split("\n"):
                 yield lines if lines[-1] else lines[:-1]

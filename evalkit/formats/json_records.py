@@ -35,6 +35,8 @@ def json_records(path: PathLike, first: str, lines: Iterator[str]) -> Records:
     about: dict[str, Any] = {}
     if isinstance(whole, dict):
         about, whole = whole, _records_in(whole) or [whole]
+    elif not isinstance(whole, list):
+        raise InputError(f"{path} holds one value: give a list of records")
     numbers = range(1, len(whole) + 1)
     batches = [_batch(whole, numbers, f"{path}, record")] if whole else []
     return Records(str(path), iter(batches), "record", about=about)

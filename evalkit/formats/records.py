@@ -18,8 +18,8 @@ def _text_records(path: PathLike, wanted: Wanted) -> Records:
     first = next((line.strip() for line in head if line.strip()), "")
     if not first:
         raise InputError(f"{path} is empty: give a file with records")
-    openings = '[{"' if suffix(path) in json_records.LINE_SUFFIXES else "[{"
-    if first[0] in openings and suffix(path) not in (".csv", ".tsv"):
+    is_json = suffix(path) in (".json", *json_records.LINE_SUFFIXES)
+    if is_json or (first[0] in "[{" and suffix(path) not in (".csv", ".tsv")):
         return json_records.json_records(path, first, chain(head, lines))
     return delimited.delimited_records(path, head, lines, wanted)
 

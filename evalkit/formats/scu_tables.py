@@ -7,6 +7,7 @@ column `details`. Where a person changed another cell, that cell wins.
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from itertools import count
 from typing import Any, NamedTuple
@@ -92,14 +93,18 @@ class _Row:
         return cells.ids(column, [self.text(column)], lambda _: self.place)[0]
 
     def whole(self, column: str, least: int = 1, most: int = _MOST_WEIGHT) -> int | None:
-        if not (text := self.text(column).strip().removesuffix(".0")):
+        if not (text := self.text(column).strip()):
             return None
-        if not (text.isdecimal() and len(text) < 19 and least <= int(text) <= most):
-            raise InputError(
-                f"{self.place}: {column} is {text[:40]!r}; give a whole number from {least} to "
-                f"{most:,}"
-            )
-        return int(text)
+        with suppress(ValueError):
+            if (number := float(text)).is_integer() and least <= number <= most:
+                return int(number)
+        raise InputError(
+            f"{self.place}: {column} is {text[:40]!r}; give a whole number from {least} to {most:,}"
+        )
+
+    @property
+    def words(self) -> str:
+        return " ".join(self.text("scu").split())
 
     @property
     def uid(self) -> int | None:
@@ -200,8 +205,8 @@ def _annotated(topic: str, rows: Sequence[_Row]) -> Iterator[AnnotatedPeer]:
     scus: dict[str | int, _Row] = {}
     peers: dict[tuple[str, str], dict[str | int, _Row]] = defaultdict(dict)
     for row in rows:
-        first = scus.setdefault(key := row.text("scu") if row.uid is None else row.uid, row)
-        if any(first.text(column) != row.text(column) for column in ("scu", "weight")):
+        first = scus.setdefault(key := row.words if row.uid is None else row.uid, row)
+        if (first.words, first.weight) != (row.words, row.weight):
             raise InputError(f"{first.place} and {row.place} differ in one SCU: make them alike")
         if row.contributors["contributors"]:
             scus[key] = row

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress, repeat
+from itertools import chain, compress, repeat
 lazy from difflib import get_close_matches
 
 import numpy as np
 
-from evalkit.arrays import Ints, changes
+from evalkit.arrays import Bools, Ints, changes
 from evalkit.campaign import Campaign, TopicTexts
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.names import natural_order
 from evalkit.readers.listing import Listing, common_length
-from evalkit.readers.lookalikes import names_ids
 
 MOST_MODELS = 1_000  # of one topic
 MOST_CELLS = 50_000_000  # systems times topics
@@ -30,14 +29,21 @@ def _trimmed(listing: Listing, others: Sequence[Listing]) -> Listing:
     columns = [column for side in (listing, *others) for column in side.columns]
     alike = {side.layout for side in others} == {listing.layout}
     common_length(columns, listing.layout if alike else "")
-    named = [len(side.topics) for side in others if not side.columns]
+    named = [_last_line(side.topics) for side in others if not side.columns]
     keep = max(*named, *(column.filled for column in columns), 0)
-    return replace(listing, topics=listing.topics[:keep]) if others else listing
+    return replace(listing, topics=listing.topics[:keep])
 
 
-def join(peers: Listing, **others: Listing) -> Campaign:
-    """Match the `models` and `sources` to the peers, and refuse what would make a score wrong."""
-    whole, peers = peers, _trimmed(peers, list(others.values()))
+def _last_line(topics: Sequence[str]) -> int:
+    return max((int(t) for t in topics if t.isdecimal() and len(t) < 10), default=0)
+
+
+def join(peers: Listing, expected: Listing | None = None, /, **others: Listing) -> Campaign:
+    """Match the `models` and `sources` to the peers, and refuse what would make a score wrong.
+
+    Without those, the topics that are `expected` tell how many blank lines at the end are peers.
+    """
+    whole, peers = peers, _trimmed(peers, list(others.values()) or [expected or peers])
     _check_filled(peers)
     topics = _topics(peers)
     if len(topics) * len(peers.names) > MOST_CELLS:
@@ -53,9 +59,13 @@ def join(peers: Listing, **others: Listing) -> Campaign:
     return Campaign(topics, ours, pyramids=None, **theirs)
 
 
+def _has_text(listing: Listing) -> Bools:
+    return np.bincount(listing.topic, minlength=len(listing.topics))[: len(listing.topics)] > 0
+
+
 def _topics(listing: Listing) -> Sequence[str]:
     """Those that have a text, in natural order."""
-    used = np.bincount(listing.topic, minlength=len(listing.topics))[: len(listing.topics)] > 0
+    used = _has_text(listing)
     topics = listing.topics if used.all() else list(compress(listing.topics, used.tolist()))
     return topics if listing.columns else natural_order(topics)
 
@@ -80,9 +90,7 @@ def _matched(
             f"{listing.source}, past the limit of {MOST_MODELS:,}: check that each model names "
             "its own topic"
         )
-    left = (
-        np.intersect1d(np.flatnonzero(ranks < 0), listing.topic) if ranks.min() < 0 else ranks[:0]
-    )
+    left = np.flatnonzero((ranks < 0) & _has_text(listing))
     if unused := [listing.topics[at] for at in left.tolist()]:
         notify(f"no peer is given for {counted(len(unused), 'topic')} with {side}: {some(unused)}")
     return theirs
@@ -111,13 +119,11 @@ def _check_order(ordered: Listing, other: Listing) -> None:
             f"{other.source} counts its topics from 0, but those of {ordered.source} are its lines "
             "or items, from 1: number them from 1, or name the topics on both sides"
         )
-    for column in ordered.columns:
-        if other.columns:  # two tables that share a column are rather matched by that
-            theirs = {name for each in other.columns for name in each.others}
-            keys = [name for name in column.others if name in theirs]
-            keys += filter(names_ids, column.others if any(map(names_ids, theirs)) else ())
-        else:
-            keys = list(filter(names_ids, column.others))
+    for column in (column for column in ordered.columns if column.others):
+        theirs = {name: ids for each in other.columns for name, ids in each.others.items()}
+        known = set(chain(*theirs.values()) if other.columns else other.topics)
+        # A column that both tables have, or ids that the other side knows, should match the rows.
+        keys = [name for name, ids in column.others.items() if name in theirs or known & ids]
         if keys:
             raise InputError(
                 f"{column.place} has no field topic, and its rows may not be in the order of "
@@ -155,7 +161,9 @@ def _summaries(listing: Listing, topic_ranks: Ints, side: str) -> TopicTexts:
         )
     if keeps_order:
         rows = np.argsort(topic, kind="stable")[len(topic) - len(rows) :]
-    return TopicTexts(names, name[rows], topic[rows], listing.text[rows], listing.texts)
+    return TopicTexts(
+        names, name[rows], topic[rows], listing.text[rows].astype(np.int64), listing.texts
+    )
 
 
 def _refuse_unmatched(missing: list[str], peers: Listing, models: Listing, side: str) -> None:

@@ -2,8 +2,8 @@
 
 import io
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count, filterfalse
 from typing import Literal
 lazy import unicodedata
@@ -26,7 +26,8 @@ class Column:
     place: str
     length: int
     filled: int  # the length less any blank lines at the end, which an editor may have added
-    others: Sequence[str] = ()  # the other columns of its table, of which one may name the topics
+    # Its table's other columns, with the first cells of those that may name the topics.
+    others: Mapping[str, set[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

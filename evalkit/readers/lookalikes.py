@@ -18,7 +18,7 @@ _MARKUP = {
     "RTF": r"\{\\rtf",
     "PDF": "%PDF-",
     "markup": r"(?i)<(?:!doctype|\?xml|!--|(?:html|head|body|meta|div|span|table|[uo]l|h[1-6]"
-    r"|article|section|font|doc)[\s>]|p(?:\s[^<>]*)?>)",
+    r"|article|section|font|doc|title|pre|style|blockquote|main)[\s>]|p(?:\s[^<>]*)?>)",
 }
 _TEXT_COLUMN = (
     r"(?i)(?:\w+[-_. ])?(?:text|summar(?:y|ies)|predictions?|references?|highlights|outputs?"
@@ -85,8 +85,10 @@ def starts_a_table(
     """Whether some first lines have a header, perhaps below a title, or each an id and a tab."""
     for line, below in pairwise(lines):
         # Prose has a space after a comma, and a header of short names has no full stop.
-        if re.search(r"\t|[,;|]\S", line) and len(line) < 2000 and line.rstrip()[-1:] != ".":
+        is_parted = re.search(r"\t|[,;|]\S|^(?i:topic|id) *[,;|]", line := line.strip(" "))
+        if is_parted and len(line) < 2000 and line.rstrip()[-1:] != ".":
             delimiter, cells = readings(line)[0]
+            cells = list(map(str.strip, cells))
             known = (c in fields or names_ids(c) or re.fullmatch(_TEXT_COLUMN, c) for c in cells)
             if max(cell.count(" ") for cell in cells) < 4 and delimiter in below and any(known):
                 return True

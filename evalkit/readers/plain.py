@@ -28,7 +28,12 @@ def _summary(where: Location, path: str) -> str:
 
 def _check_plain(where: Location, path: str, head: str) -> None:
     """Refuse to take markup or a table for words. A user who names the layout is only told."""
-    kind = markup_in(head) or (starts_a_table(head.split("\n", 5)[:5]) and "a table")
+    is_page = path.lower().endswith((".html", ".htm", ".xml", ".sgml"))
+    kind = (
+        "markup"
+        if is_page
+        else markup_in(head) or (starts_a_table(head.split("\n", 5)[:5]) and "a table")
+    )
     if kind and where.asked.layout:
         notify(f"{where} holds {kind}, which --layout {where.asked.layout} scores as it is")
     elif kind:

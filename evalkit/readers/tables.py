@@ -1,47 +1,24 @@
 """Texts in records: a side in files of its own, or every side in the columns of one table."""
 
 import os
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain, compress
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from evalkit.arrays import Ints
 from evalkit.errors import InputError, counted, notify, some
-from evalkit.formats.batches import Batch, Records, find_column
-from evalkit.formats.literals import OPENINGS
+from evalkit.formats.batches import Records, find_column
 from evalkit.formats.records import read_records
 from evalkit.names import listed
-from evalkit.readers.cell_texts import texts_in
-from evalkit.readers.listing import Column, Listing, Numbering, Side, composed
+from evalkit.readers.listing import Listing, Side, numbered_topics
 from evalkit.readers.locations import Asked, Location
+from evalkit.readers.lookalikes import names_ids
 from evalkit.readers.memory import index_labels
-from evalkit.texts import Texts
+from evalkit.readers.table_pass import TablePass, TextField, TextTable
 
 _HINT = "; --topic-field, --system-field and --text-field name other fields"
-
-
-@dataclass(frozen=True)
-class _Field:
-    """A field of texts. They are by the `owner`, or by whom the field `named_by` says, or both."""
-
-    side: Side
-    name: str
-    owner: str
-    named_by: str | None = None
-    repeats: bool = False  # whether each system's record gives its topic's texts again
-
-
-@dataclass(frozen=True)
-class _Table:
-    records: Records
-    fields: Sequence[_Field]
-    topic_field: str | None
-    labels: Sequence[str] | None = None  # without a field for the topics; else they are 1, 2, ...
 
 
 def record_listing(where: Location) -> Listing:
@@ -54,13 +31,13 @@ def record_listing(where: Location) -> Listing:
     names = [] if repeats else [asked.system_field] if asked.system_field and usual else usual
     required = [text, asked.topic_field, asked.system_field if side == "peers" else None]
 
-    def table(owner: str, path: str) -> _Table:
+    def table(owner: str, path: str) -> TextTable:
         records = read_records(path, [*filter(None, required)], [topic, *names], _HINT)
         named_by = next(filter(records.first.has, names), None)
-        field = _Field(side, text, "" if named_by else owner, named_by, repeats)
-        return _Table(records, [field], topic if records.first.has(topic) else None)
+        field = TextField(side, text, "" if named_by else owner, named_by, repeats)
+        return TextTable(records, [field], topic if records.first.has(topic) else None)
 
-    gathered = _Gathering(str(where), skips_empty=False)
+    gathered = TablePass(str(where), skips_empty=False)
     return gathered.read(table(*file) for file in where.owners())[side]
 
 
@@ -74,7 +51,9 @@ def table_sides(
     topic, system = said.topic_field or "topic", said.system_field or "system"
     required = [name for name in every if not os.path.exists(name)]  # noqa: PTH110
     required += filter(None, [said.topic_field, said.system_field])
-    records = read_records(data, required, [*every, topic, system])
+    # A shell's `--peers *.txt` makes the second file a table.
+    hint = "" if required else "; to give several files, repeat the option or name their folder"
+    records = read_records(data, required, [*every, topic, system], hint)
     has = records.first.has
     if not records.first.names:
         raise InputError(f"{records.name} has no rows: give a table with texts")
@@ -82,7 +61,7 @@ def table_sides(
     if not any(columns.values()):
         raise InputError(
             f"name the columns of {records.name} in --peers, and in --models or --sources: "
-            f"choose from {some(records.first.fields(), 40)}"
+            f"choose from {some(records.first.fields(), 40)}{hint * bool(every)}"
         )
     _check_distinct(columns, records)
     # Elsewhere a column named `system` is more likely a prompt.
@@ -90,15 +69,19 @@ def table_sides(
         len(columns.get("peers", ())) < 2 and has(topic) and has(system)
     )
     fields = [
-        _Field(side, name, name if len(found) > 1 else "", repeats=bool(is_long))
+        TextField(side, name, name if len(found) > 1 else "", repeats=bool(is_long))
         if side != "peers"
-        else _Field(side, name, name * (len(found) > 1 or not is_long), system if is_long else None)
+        else TextField(
+            side, name, name * (len(found) > 1 or not is_long), system if is_long else None
+        )
         for side, found in columns.items()
         for name in found
     ]
     labels = None if has(topic) else index_labels(data, records.name, bool(is_long))
-    gathered = _Gathering(records.name, skips_empty=True)
-    read = gathered.read([_Table(records, fields, topic if has(topic) else None, labels)])
+    if not (has(topic) or labels):
+        _notify_ids(records)
+    gathered = TablePass(records.name, skips_empty=True)
+    read = gathered.read([TextTable(records, fields, topic if has(topic) else None, labels)])
     _report_empty(read, gathered.empty, records.name)
     sides: dict[Side, list[object]] = {side: [read[side]] if side in read else [] for side in given}
     for side, texts in given.items():
@@ -107,6 +90,17 @@ def table_sides(
         elif not names[side]:
             sides[side].append(texts)
     return sides
+
+
+def _notify_ids(records: Records) -> None:
+    """Ids that are numbers could be taken for the rows' own, as by a table of judgments."""
+    for name in filter(names_ids, records.first.names):
+        ids = list(map(str, records.first.column(name)))
+        if all(map(str.isdecimal, ids)) and ids != numbered_topics(len(ids)):
+            notify(
+                f"the topics are the rows of {records.name}, from 1: to name them by {name}, "
+                "give --topic-field"
+            )
 
 
 def _column_names(given: object) -> list[str]:
@@ -145,127 +139,3 @@ def _report_empty(read: dict[Side, Listing], empty: Counter[str], table: str) ->
             if lost := [peers.topics[at] for at in np.unique(peers.topic[~kept]).tolist()]:
                 notify(f"left out for lack of {side}: {counted(len(lost), 'topic')}, {some(lost)}")
                 read["peers"] = peers.only(kept)
-
-
-class _Gathering:
-    """Passes once over some tables, and puts the texts of all their sides in one store."""
-
-    def __init__(self, source: str, skips_empty: bool) -> None:
-        self.source, self.skips_empty = source, skips_empty
-        self.empty: Counter[str] = Counter()
-        self._topics = Numbering()
-        self._names: dict[Side, Numbering] = defaultdict(Numbering)
-        self._rows: dict[Side, list[Ints]] = {}  # name, topic, text, table and line, by text
-        self._tables: list[Records] = []
-        self._columns: list[Column] = []
-        self._seen: set[int] = set()
-        self._stored = 0
-
-    def read(self, tables: Iterable[_Table]) -> dict[Side, Listing]:
-        store = Texts.gather(chain.from_iterable(chain.from_iterable(map(self._texts, tables))))
-        topics = list(self._topics)
-        columns = self._columns if len(self._columns) == len(self._tables) else []
-        return {side: self._listing(side, topics, store, columns) for side in self._rows}
-
-    def _listing(
-        self, side: Side, topics: list[str], store: Texts, columns: list[Column]
-    ) -> Listing:
-        name, topic, text, table, number = np.hstack(self._rows[side])
-        tables = [f"{records.name}, {records.unit}" for records in self._tables]
-
-        def place(stored: int) -> str:
-            row = text.searchsorted(stored)
-            return f"{tables[table[row]]} {number[row]}"
-
-        names = list(self._names[side])
-        return Listing(
-            self.source, "records", names, name, topics, topic, store, place, columns, text
-        )
-
-    def _texts(self, table: _Table) -> Iterator[Sequence[str]]:
-        records, count, filled = table.records, 0, 0
-        self._tables.append(records)
-        for field in table.fields:
-            self._rows.setdefault(field.side, [np.zeros((5, 0), np.int64)])
-        used: set[_Field] = set()
-        for batch in records.batches:
-            start, count = count, count + len(batch.numbers)
-            if table.topic_field:
-                names = _ids(records, batch, table.topic_field)
-            else:
-                names = list(map(str, (table.labels or range(1, count + 1))[start:count]))
-            topics = self._topics.add(names)
-            for field in table.fields:
-                rows, owners, texts = self._cells(records, batch, field, topics)
-                found = np.empty((5, len(texts)), np.int64)
-                found[0], found[1] = self._names[field.side].add(owners), topics[rows]
-                found[2] = np.arange(self._stored, self._stored + len(texts))
-                found[3], found[4] = len(self._tables) - 1, np.asarray(batch.numbers)[rows]
-                self._rows[field.side].append(found)
-                self._stored += len(texts)
-                last = next((at for at in reversed(range(len(texts))) if texts[at].strip()), None)
-                if last is not None:
-                    used.add(field)
-                    filled = max(filled, start + int(rows[last]) + 1)
-                yield texts
-        for field in set(table.fields) - used if self.skips_empty else ():
-            raise InputError(f"{records.name} has no text in {field.name}: leave that field out")
-        if not (table.topic_field or table.labels):
-            read = {field.name for field in table.fields}
-            others = [name for name in records.first.names if name not in read]
-            others *= not any(field.repeats for field in table.fields)  # one file has one order
-            self._columns.append(Column("", records.name, count, filled, others))
-
-    def _cells(
-        self, records: Records, batch: Batch, field: _Field, topics: Ints
-    ) -> tuple[Ints, list[str], Sequence[str]]:
-        """The row, owner and text of each text in a field. One owner stands for all."""
-        cells, rows = batch.field(field.name), np.arange(len(topics))
-        owners = _ids(records, batch, field.named_by) if field.named_by else [field.owner]
-        if field.named_by and field.owner:
-            owners = [f"{name}-{field.owner}" for name in owners]
-        if field.repeats:
-            keys = (hash((t, field, str(c))) for t, c in zip(topics.tolist(), cells, strict=True))
-            fresh = [key not in self._seen and not self._seen.add(key) for key in keys]  # type: ignore[func-returns-value]
-            cells, rows = list(compress(cells, fresh)), rows[fresh]
-        if _are_plain(cells):
-            return rows, owners, cells
-        kept, names, texts = [], [], []
-        for row, cell in zip(rows.tolist(), cells, strict=True):
-            if type(cell) is str and cell[:1] not in OPENINGS:
-                found = [("", cell)]
-            else:
-                place = f"{records.name}, {records.unit} {batch.numbers[row]}: {field.name}"
-                if cell is None and not self.skips_empty:
-                    raise InputError(f"{place} is None, not a text: give '' for an empty summary")
-                found = texts_in(cell, field.side, place) or [("", "")]
-            if self.skips_empty:
-                found = [each for each in found if each[1].strip()]
-                self.empty[field.name] += not found
-            owner = owners[row if field.named_by else 0]
-            for author, text in found:
-                kept.append(row)
-                names.append(author or (owner if len(found) == 1 else ""))
-                texts.append(text)
-        return np.array(kept, np.int64), names, texts
-
-
-def _are_plain(cells: Sequence[Any]) -> bool:
-    """Whether each is a text as it stands, which spares a look at each."""
-    if set(map(type, cells)) != {str}:
-        return False
-    firsts = {cell[:1] for cell in cells}
-    return firsts.isdisjoint(OPENINGS) and "" not in firsts and not any(map(str.isspace, cells))
-
-
-def _ids(records: Records, batch: Batch, field: str) -> list[str]:
-    cells = batch.field(field)
-    if not set(map(type, cells)) <= {str}:
-        cells = ["" if isinstance(c, list | dict | None) else str(c) for c in cells]
-    if "" in (names := list(map(str.strip, cells))):
-        row = names.index("")
-        raise InputError(
-            f"{records.name}, {records.unit} {batch.numbers[row]}: {field} is "
-            f"{batch.field(field)[row]!r:.40}; give it a name or a number"
-        )
-    return names if "".join(names).isascii() else list(map(composed, names))

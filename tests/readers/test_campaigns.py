@@ -269,3 +269,10 @@ def test_a_full_temporary_folder_is_named(read, monkeypatch):
     monkeypatch.setattr(tempfile, "TemporaryFile", lambda: Path("/dev/full").open("wb"))  # noqa: SIM115
     with pytest.raises(InputError, match=r"temporary folder .*No space.*TMPDIR"):
         read({"p": "Owls hunt.", "m": "Mice hide."})
+
+
+def test_blank_lines_at_the_end_of_lone_peers_count_only_where_they_have_a_pyramid(write):
+    write({"p": "u\nv\n\n\n\n", "scus": "A b.\tC d.\n\nE f.\n"})
+    assert read_campaign(peers="p").topics == ["1", "2"]
+    with pytest.warns(Notice, match="2 of 3 topics"):
+        assert read_campaign(peers="p", pyramids="scus").topics == ["1", "2", "3"]

@@ -22,6 +22,7 @@ OWLS, MICE = "Owls hunt mice.", "Mice hide."
         "Run 7\n\nTopic;Text\r\n1;{}\r\n",
         '"topic","text"\n1,"{}"',
         "text\n{}\n",
+        "topic, text\n1, {}\n",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

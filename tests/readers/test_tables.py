@@ -106,13 +106,13 @@ def test_a_wrong_column_lists_the_right_ones(write, container):
 
 
 def test_a_row_without_a_model_or_a_peer_is_left_out_aloud():
-    data = {"a": ["One.", "Two.", " "], "ref": ["One.", np.nan, "Three."]}
+    data = {"a": ["One.", "Two.", " ", "NA"], "ref": ["One.", np.nan, "Three.", "Four."]}
     with pytest.warns(Notice) as notices:
         assert evalkit.read_campaign(data=data, peers="a", models="ref").topics == ["1"]
     assert [str(notice.message) for notice in notices] == [
-        "data has 2 empty cells, left out as missing: 1 in a, 1 in ref",
+        "data has 3 empty cells, left out as missing: 2 in a, 1 in ref",
         "left out for lack of models: 1 topic, 2",
-        "no peer is given for 1 topic with models: 3",
+        "no peer is given for 2 topics with models: 3, 4",
     ]
 
 
@@ -209,3 +209,15 @@ def test_a_damaged_file(write, name):
         evalkit.read_campaign(data=name, peers="a")
     with pytest.raises(InputError, match="cannot read no"):
         evalkit.read_campaign(data=f"no{name}", peers="a")
+
+
+def test_ids_that_do_not_name_the_topics(write, run):
+    with pytest.warns(Notice, match="to name them by id"):
+        assert evalkit.read_campaign(COLUMNS, peers="reference").topics == ["1", "2", "3"]
+    write({f"out/{row}.txt": "Lead." for row in (1, 2)} | {"a.txt": "x", "b.txt": "y"})
+    table = {"id": ["b", "a"], "ref": ["One.", "Two."]}
+    assert evalkit.read_campaign(table, peers="out", models="ref").models.texts() == table["ref"]
+    with pytest.raises(InputError, match="--topic-field id"), pytest.warns(Notice):
+        evalkit.read_campaign(table | {"id": [2, 1]}, peers="out", models="ref")
+    globbed = run("score", "--peers", "a.txt", "b.txt", "--models", "a.txt", code=2)
+    assert "repeat the option" in globbed.stderr
