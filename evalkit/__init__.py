@@ -24,6 +24,7 @@ lazy from evalkit.report.plots.charts import (
     plot_scatter,
 )
 lazy from evalkit.scoring.batch import score
+lazy from evalkit.scoring.claims import check_claims
 lazy from evalkit.scoring.scorer import Scorer, score_one
 lazy from evalkit.scoring.scores import Scores
 lazy from evalkit.scoring.stored import read_scores
@@ -52,6 +53,7 @@ __all__ = [
     "align",
     "annotate",
     "build_pyramids",
+    "check_claims",
     "compare",
     "compare_metrics",
     "correlate",

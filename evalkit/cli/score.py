@@ -18,12 +18,18 @@ from evalkit.cli.options import settings_options
 lazy from evalkit.report.leaderboard import data_table, leading, terminal_text
 lazy from evalkit.report.paper import paper_table
 lazy from evalkit.scoring.batch import score
+lazy from evalkit.scoring.claims import claims_table
 
 
 @click.command("score")
 @text_options
 @settings_options
 @click.option("--per-summary", is_flag=True, help="A row for each summary, not each system.")
+@click.option(
+    "--per-sentence",
+    is_flag=True,
+    help="With --metrics faithfulness: a row for each sentence, the least supported first.",
+)
 @click.option(
     "--resamples", type=int, help="For a report's tests; 0 drops the intervals too. Default: 1000."
 )
@@ -46,6 +52,7 @@ def command(
     peers: tuple[Path, ...],
     models: tuple[Path, ...],
     per_summary: bool,
+    per_sentence: bool,
     rank_by: str,
     form: str | None,
     output: str | None,
@@ -60,6 +67,16 @@ def command(
         raise click.UsageError("Missing option '--peers'.")
     form = choose_format(form, output, [*peers, *models, *input_paths(options)])
 
+    if per_sentence:
+        if per_summary or not options["metrics"]:
+            raise click.UsageError(
+                "--per-sentence needs --metrics faithfulness, and no --per-summary."
+            )
+        del options["jobs"], options["cluster"]
+        print_table(
+            claims_table(peers=peers or None, models=models or None, **options), form, output
+        )
+        return
     scores = score(peers=peers or None, models=models or None, **options)
     if per_summary or form in MACHINE_FORMATS:
         print_table(data_table(scores, per_summary, bool(output) and form == "json"), form, output)

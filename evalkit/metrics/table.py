@@ -12,6 +12,7 @@ from evalkit.names import listed
 lazy from evalkit.metrics.bertscore import BertScore
 lazy from evalkit.metrics.descriptive import Descriptive
 lazy from evalkit.metrics.elements import BasicElements
+lazy from evalkit.metrics.faithfulness import Faithfulness
 lazy from evalkit.metrics.function import Functions, name_of
 lazy from evalkit.metrics.pyramid import PyramidScores
 
@@ -59,6 +60,7 @@ FAMILIES = (
         lambda: BertScore,
         runs_outside_code=True,
     ),
+    Family("faithfulness", _like("faithfulness"), lambda: Faithfulness, runs_outside_code=True),
     # Last, since a name of ours may have a colon too.
     Family("MODULE:FUNCTION", _like(r"[\w.]+:[\w.]+"), lambda: Functions, runs_outside_code=True),
 )

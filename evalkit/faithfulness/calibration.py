@@ -1,0 +1,42 @@
+"""From a checker's answers to the probability that people find a claim supported."""
+
+from collections.abc import Sequence
+
+import numpy as np
+lazy from scipy.special import expit, logit
+
+from evalkit.arrays import Bools, Floats
+from evalkit.faithfulness.checking import SURE, Question
+
+THRESHOLD = 0.7  # the probability from which a claim counts as supported
+
+# Of `features`, for the default checker: see `python -m benchmarks.quality.faithfulness fit`.
+WEIGHTS = (2.2, 0.25, -1.0, -1.5)
+_SUREST = 1e-5  # no answer counts as nearer than this to 0 or 1
+
+
+def features(questions: Sequence[Question], answers: Floats) -> Floats:
+    """A row for each claim: 1, the answers' mean log odds, new words, and any new number."""
+    odds = logit(answers.clip(_SUREST, 1 - _SUREST)).mean(axis=0)
+    new_words = np.log1p([one.new_words for one in questions])
+    new_number = [bool(one.numbers) for one in questions]
+    return np.column_stack([np.ones(len(questions)), odds, new_words, new_number])
+
+
+def are_certain(questions: Sequence[Question], answers: Floats) -> Bools:
+    """Whether each is a copied sentence, or a quotation that the checker accepts at once."""
+    return np.array(
+        [
+            one.is_copy or (one.is_quote and first >= SURE)
+            for one, first in zip(questions, answers[0], strict=True)
+        ],
+        bool,
+    )
+
+
+def calibrated(
+    questions: Sequence[Question], answers: Floats, weights: Sequence[float] = WEIGHTS
+) -> Floats:
+    """The probability of each claim, given the default checker's answers."""
+    blended = expit(features(questions, answers) @ weights)
+    return np.where(are_certain(questions, answers), 1, blended)
