@@ -1,6 +1,7 @@
 """JSON and JSON Lines as records."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import batched, chain, repeat
 from typing import Any
@@ -29,7 +30,8 @@ def parse_json(text: str, path: PathLike, line: int | None = None) -> Any:
 
 def json_records(path: PathLike, first: str, lines: Iterator[str]) -> Records:
     """`first` is the first of the `lines` that is not blank."""
-    if _is_a_record(first, path) or (suffix(path) in LINE_SUFFIXES and first[0] != "["):
+    is_array = re.match(r'\[\s*(?!")', first)  # of records, whatever the suffix
+    if _is_a_record(first, path) or (suffix(path) in LINE_SUFFIXES and not is_array):
         return Records(str(path), _line_batches(path, lines), "line")
     whole = parse_json("\n".join(lines), path)
     about: dict[str, Any] = {}

@@ -6,9 +6,6 @@ import warnings
 from typing import Any
 lazy import ast
 
-# The first characters of a cell that may hold one.
-OPENINGS = frozenset("[({")
-
 _STRING = "|".join(rf"{quote}(?>(?:[^{quote}\\]|\\.)*){quote}" for quote in "'\"")
 # NumPy parts the items of an array by white space alone.
 _ITEM_END = re.compile(
@@ -34,7 +31,9 @@ JSON = json.JSONDecoder(parse_int=JsonNumber, parse_float=JsonNumber, object_pai
 
 def parsed(cell: Any) -> Any:
     """The list or dictionary that a cell spells out, or else the cell. No code is run."""
-    if not (isinstance(cell, str) and cell[:1] in OPENINGS and cell.rstrip()[-1] in "])}"):
+    if not (
+        isinstance(cell, str) and cell.startswith(("[", "(", "{")) and cell.rstrip()[-1] in "])}"
+    ):
         return cell
     try:
         return JSON.decode(cell)

@@ -15,7 +15,11 @@ _TEXT_KEY = re.compile(
     r"|reference|target)s?"
 )
 _OTHER_KEY = re.compile(r"(?i)title|lang(uage)?|error|type|name|author|source|document|article")
-_UNREADABLE = re.compile(r"(?s)[\[{(]+(?:'|np\.|array\(|\w+\(\w+=).*[\]}]")
+_OBJECT = r"b['\"]|np\.str_\(|array\(\[|[A-Z]\w+\(\w+="  # as Python prints one
+_CONTAINER = r"[\[{(]+(?:\S+, )?'(?:[^'\\]|\\.)*'(?:[,:]|\s+['.])"
+_UNREADABLE = re.compile(rf"(?s)(?:[\[{{(]*(?:{_OBJECT})|{_CONTAINER}).*['\"\])}}]")
+# How a string starts that may be more than a text.
+ODD_START = re.compile(rf"[\[({{]|{_OBJECT}")
 _ASSISTANT, _USER = {"assistant", "model", "gpt", "ai"}, {"user", "human"}
 
 

@@ -40,7 +40,9 @@ def document_rows(where: Location) -> Iterator[Row]:
 
 def _wanted_sets(where: Location) -> list[tuple[str, Path]]:
     """Each folder or file of documents that has peers, under the name that they give its topic."""
-    if len(where.topics) == 1 and not any(path.is_dir() for path in where.given):
+    # A lone topic has whatever files are given, unless their names are those of topics.
+    is_unnamed = where.topics == {"1"} and not any(name[0].isdigit() for name in where.names)
+    if len(where.topics) == 1 and not where.folders and (is_unnamed or not where.is_folder):
         return [(min(where.topics), path) for path in where.given]
     sets = [each for path in where.given for each in find_document_sets(path).items()]
     names = {topic_id(topic): topic for topic in where.topics}

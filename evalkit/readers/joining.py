@@ -154,10 +154,11 @@ def _summaries(listing: Listing, topic_ranks: Ints, side: str) -> TopicTexts:
     elif side == "models" and "" in names:
         repeats &= name[rows] != names.index("")
     for at in np.flatnonzero(repeats)[:1]:
+        cure = ", or give --topic-field or --system-field" * (listing.layout == "records")
         first, (one, other) = rows[at], listing.text[rows[at - 1 : at + 1]].tolist()
         raise InputError(
             f"topic {listing.topics[listing.topic[first]]} has two {side} by {names[name[first]]}, "
-            f"in {listing.place(one)} and {listing.place(other)}: remove or rename one"
+            f"in {listing.place(one)} and {listing.place(other)}: remove or rename one{cure}"
         )
     if keeps_order:
         rows = np.argsort(topic, kind="stable")[len(topic) - len(rows) :]

@@ -85,9 +85,10 @@ def starts_a_table(
     """Whether some first lines have a header, perhaps below a title, or each an id and a tab."""
     for line, below in pairwise(lines):
         # Prose has a space after a comma, and a header of short names has no full stop.
-        is_parted = re.search(r"\t|[,;|]\S|^(?i:topic|id) *[,;|]", line := line.strip(" "))
+        is_parted = re.search(r"\t|[,;]\S|^(?i:topic|id) *[,;]", line := line.strip(" "))
         if is_parted and len(line) < 2000 and line.rstrip()[-1:] != ".":
-            delimiter, cells = readings(line)[0]
+            # Bars are rather those of Basic Elements.
+            delimiter, cells = next(each for each in readings(line) if each[0] != "|")
             cells = list(map(str.strip, cells))
             known = (c in fields or names_ids(c) or re.fullmatch(_TEXT_COLUMN, c) for c in cells)
             if max(cell.count(" ") for cell in cells) < 4 and delimiter in below and any(known):

@@ -11,8 +11,7 @@ import numpy as np
 from evalkit.arrays import Ints
 from evalkit.errors import InputError
 from evalkit.formats.batches import Batch, Records
-from evalkit.formats.literals import OPENINGS
-from evalkit.readers.cell_texts import texts_in
+from evalkit.readers.cell_texts import ODD_START, texts_in
 from evalkit.readers.listing import Column, Listing, Numbering, Side, composed
 from evalkit.readers.lookalikes import names_ids
 from evalkit.texts import Texts
@@ -124,7 +123,7 @@ class TablePass:
             return rows, owners, cells
         kept, names, texts = [], [], []
         for row, cell in zip(rows.tolist(), cells, strict=True):
-            if type(cell) is str and cell[:1] not in OPENINGS:
+            if type(cell) is str and not ODD_START.match(cell):
                 found = [("", cell)]
             else:
                 place = f"{records.name}, {records.unit} {batch.numbers[row]}: {field.name}"
@@ -152,7 +151,7 @@ def _are_plain(cells: Sequence[Any]) -> bool:
     if set(map(type, cells)) != {str}:
         return False
     is_short = min(map(len, cells)) <= max(map(len, _MISSING))
-    return not (is_short or OPENINGS & {cell[0] for cell in cells} or any(map(str.isspace, cells)))
+    return not (is_short or any(map(ODD_START.match, cells)) or any(map(str.isspace, cells)))
 
 
 def _ids(records: Records, batch: Batch, field: str) -> list[str]:

@@ -51,7 +51,7 @@ def ratings(rows: Rows, judgments: bool = True) -> Ratings:
     cell = system * max(len(topics), 1) + topic
     questions, question = _questions(rows, cell)
     _check_repeats(rows, cell * len(questions) + question, judgments)
-    read = _read_columns(rows)
+    read = _read_columns(rows, judgments or len(np.unique(cell)) < len(cell))
     numeric = {name: values for name, values in read.items() if values is not None}
     columns = {
         _judgment_name(name, asked, len(numeric) == 1): np.where(question == at, values, np.nan)
@@ -231,16 +231,21 @@ def _is_bookkeeping(name: str, columns: Mapping[str, object]) -> bool:
     )
 
 
-def _read_columns(rows: Rows) -> dict[str, Floats | None]:
+def _read_columns(rows: Rows, has_people: bool) -> dict[str, Floats | None]:
     own = _own_measures(rows)
-    read = {
-        name: rows.numbers(name)
-        for name in rows.columns
-        if name in own or not _is_bookkeeping(name, rows.columns)
-    }
+    names = [
+        name for name in rows.columns if name in own or not _is_bookkeeping(name, rows.columns)
+    ]
+    read = {name: rows.numbers(name) for name in names}
+    # A column `judge` may name who judged, or hold what an LLM judged.
     if (
         "judge" in rows.columns.keys() - read
         and cells.labels(rows.columns["judge"])[0][:1].isdigit()
     ):
-        notify(f"{rows.name}: the column judge is taken for who judged; rename it if it is a score")
+        scores = rows.numbers("judge")
+        is_alone = all(values is None for values in read.values())
+        if not has_people or is_alone or (scores is not None and (scores % 1 > 0).any()):
+            read["judge"] = scores
+        else:
+            notify(f"{rows.name}: the column judge is taken for who judged; if not, rename it")
     return read

@@ -205,3 +205,11 @@ def test_directions_and_comparable_systems_are_kept_in_the_rows(read):
     assert table.is_comparable.tolist() == [True, False]
     with pytest.raises(InputError, match="higher_is_better is 'down'"):
         read("system,errors,higher_is_better\na,1,down\n", judgments=False)
+
+
+def test_a_column_named_judge_is_a_score_unless_it_may_name_people(read):
+    table = "system,judge,q\na,1,5\nb,2,4\n"
+    assert read(table, judgments=False).measures == ["q", "judge"]
+    assert read(table.replace("a,1", "a,0.5")).measures == ["q", "judge"]
+    with pytest.warns(Notice, match="who judged"):
+        assert read(table).measures == ["q"]

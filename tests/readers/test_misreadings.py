@@ -49,6 +49,7 @@ def test_a_table_with_other_columns_is_not_scored_as_lines(write, table):
         "Owls hunt.\tMice hide.\nSnow fell.\tPipes burst.",
         "<gap> opens\n[Music] plays",
         '["Run," she said] and ran\n{curly} words',
+        "source|said|subj\nowls|1,000|num",
         "1,000 owls hunt\n2,000 mice hide",
     ],
 )
@@ -124,6 +125,9 @@ def test_the_texts_in_a_cell_that_pandas_wrote(write, cell):
         ({"error": "Rate limit reached"}, "keys error"),
         ([101, 2023], "a number"),
         ("['Owls hunt.' ... 'Mice hide.']", "not a text"),
+        (b"Owls hunt.", "not a text"),
+        ([None, OWLS, pd.NA], "not a text"),
+        ((OWLS, object), "not a text"),
         ("[Choice(text='Owls hunt.')]", "not a text"),
         (["Owls", "hunt"], "list of tokens"),
     ],
@@ -134,7 +138,17 @@ def test_a_cell_whose_texts_are_in_doubt(write, cell, message):
         evalkit.score(peers=["x"], models="m.csv")
 
 
-@pytest.mark.parametrize("text", ["(Reuters) Owls hunt (again)", '("Run")', "[Music]", "{a} b {c}"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(Reuters) Owls hunt (again)",
+        '("Run")',
+        "[Music]",
+        "('Tis so, he said)",
+        "f(x=1) is 2.",
+        "{a} b {c}",
+    ],
+)
 def test_a_text_in_brackets_is_a_text(text):
     read = evalkit.read_campaign(data={"a": [text], "b": [OWLS]}, peers="a", models="b")
     assert read.peers.texts() == [text]

@@ -59,3 +59,8 @@ def test_ducs_documents(data):
         for part in "ABC"
     }
     assert not any("<" in text for text in campaign.sources.texts())
+
+
+def test_a_lone_summary_has_a_whole_folder_of_documents(sources):
+    contents = {"p": "x\n", "s/wire.txt": "U\n\nV", "s/blog.txt": "W"}
+    assert sources(contents) == {"1": ["W", "U\nV"]}
