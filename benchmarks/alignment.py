@@ -16,7 +16,7 @@ from evalkit.text.sentences import split_sentences
 from evalkit.text.stems import stem
 from evalkit.text.tokens import words
 from summarizers.corpus import Topic
-from summarizers.duc.corpus import read_duc
+from summarizers.duc import read_duc
 from summarizers.systems import make_system
 
 DUC = DATA / "duc2006"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
@@ -10,14 +10,16 @@ from typing import Literal
 
 from evalkit.document import Document
 from evalkit.errors import InputError, check_choice
+from evalkit.text.languages import HAN_WORDS, SOUTH_EAST_ASIAN_WORDS, standard_code
 from evalkit.text.sentences import split_sentences
+from evalkit.text.tokens import words
 
 _CONTROL = re.compile("[\0-\x1f\x7f]")  # a summary with a NUL in it would not be read as text
 
 
 @dataclass(frozen=True)
 class Budget:
-    """The most that a summary may hold. Words are what white space separates.
+    """The most that a summary may hold. Words are what white space separates, if anything does.
 
     One that is not `firm` is only a custom, which a system that picks its own length may pass.
     """
@@ -46,6 +48,9 @@ class Sentence:
     paragraph: int  # in its document
     position: int  # in its document
 
+    def reworded(self, text: str) -> Sentence:
+        return replace(self, text=text, length=text.count(" ") + 1)
+
 
 @dataclass(frozen=True, eq=False)
 class Topic:
@@ -61,6 +66,7 @@ class Topic:
     series: str = ""  # shared by the update sets of one story, which stay in one fold
     models: Mapping[str, str] = field(default_factory=dict)  # by author
     annotations: tuple[Path, ...] = ()  # .pan files
+    language: str | None = None  # read as English if none is named
 
     def __post_init__(self) -> None:
         given = (*self.documents, *self.earlier)
@@ -68,10 +74,16 @@ class Topic:
             raise InputError(f"the documents of topic {self.name} are not `Document`s: wrap each")
         if not isinstance(self.models, Mapping):
             raise InputError(f"the models of topic {self.name} are not {{author: text}}: name them")
+        if self.language is not None:
+            object.__setattr__(self, "language", standard_code(self.language))
 
     @property
     def full_query(self) -> str:
         return f"{self.title}\n{self.query}".strip()
+
+    @property
+    def story(self) -> str:
+        return self.series or self.name
 
     def date_of(self, sentence: Sentence) -> str:
         """Its document's date, as text that sorts. An undated one comes first."""
@@ -80,21 +92,31 @@ class Topic:
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
         """The candidates, in the order of the documents."""
-        return sentences_of(self.documents)
+        return sentences_of(self.documents, self.language)
 
 
 Corpus = Sequence[Topic]
 
 
-def sentences_of(documents: Iterable[Document]) -> tuple[Sentence, ...]:
+def language_of(topics: Corpus) -> str | None:
+    """The one language of some topics that are read together."""
+    if len(languages := {topic.language for topic in topics}) > 1:
+        raise InputError("the topics are in several languages: give those of one at a time")
+    return next(iter(languages), None)
+
+
+def sentences_of(documents: Iterable[Document], language: str | None) -> tuple[Sentence, ...]:
     """Split documents into sentences. One without a letter or a digit is left out."""
     found: list[Sentence] = []
+    unspaced = language in HAN_WORDS | SOUTH_EAST_ASIAN_WORDS
     for number, document in enumerate(documents):
         first = len(found)
         for paragraph, lines in enumerate(document.paragraphs):
-            for text in split_sentences(" ".join(_CONTROL.sub(" ", lines).split())):
+            for text in split_sentences(" ".join(_CONTROL.sub(" ", lines).split()), language):
                 if any(map(str.isalnum, text)):
                     at = len(found)
-                    length = text.count(" ") + 1
+                    length = (
+                        len(words(text, language=language)) if unspaced else text.count(" ") + 1
+                    )
                     found.append(Sentence(text, length, at, number, paragraph, at - first))
     return tuple(found)

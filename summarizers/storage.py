@@ -17,6 +17,7 @@ from evalkit.document import Document
 from evalkit.errors import InputError
 from evalkit.formats.files import PathLike, read_bytes
 from evalkit.output import replacing
+from evalkit.text.languages import standard_code
 from evalkit.version import __version__
 from summarizers.corpus import Topic
 from summarizers.summarizer import Summarizer
@@ -42,6 +43,7 @@ def save_model(system: Summarizer, path: PathLike) -> None:
         "format_version": FORMAT_VERSION,
         "written_by": f"evalkit {__version__}",
         "estimator": kind.__name__,
+        "language": system.language,
         "parameters": system.get_params(),
         "state": {name: _pack(getattr(system, name), name, arrays) for name in _learned(kind)},
     }
@@ -75,6 +77,7 @@ def load_model(path: PathLike) -> Summarizer:
 def _restore(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Summarizer:
     kind = _CLASSES[header["estimator"]]
     system = kind(**header["parameters"])
+    system.language = standard_code(code) if (code := header.get("language")) else None
     for name, hint in _learned(kind).items():
         setattr(system, name, _unpack(header["state"][name], hint, name, arrays))
     system.predict([_TRIAL])  # parts that do not fit together fail here, not in the user's run

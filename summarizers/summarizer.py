@@ -6,7 +6,8 @@ from typing import ClassVar, Self
 from sklearn.base import BaseEstimator
 
 from evalkit.errors import InputError
-from summarizers.corpus import Corpus, Sentence
+from evalkit.text.languages import is_english
+from summarizers.corpus import Corpus, Sentence, language_of
 
 
 class Summarizer(BaseEstimator, ABC):  # type: ignore[misc]
@@ -17,6 +18,11 @@ class Summarizer(BaseEstimator, ABC):  # type: ignore[misc]
     """
 
     trains: ClassVar[bool] = False
+    english_only: ClassVar[bool] = False
+    follows_query: ClassVar[bool] = False
+    compares_topics: ClassVar[bool] = False  # so it must be given the whole corpus at once
+    comes_trained: ClassVar[bool] = False  # so `fit` is optional
+    language: str | None = None  # of the topics that `train` gave it, and so its default
 
     def fit(self, topics: Corpus, y: None = None) -> Self:
         """Learn from topics, which hold their own targets: `y` is only scikit-learn's custom."""
@@ -29,6 +35,7 @@ class Summarizer(BaseEstimator, ABC):  # type: ignore[misc]
     def extract(self, topics: Corpus) -> list[list[Sentence]]:
         """The sentences of each topic's summary, in order and within its budget."""
         self.check_trained()
+        self.check_language(topics)
         filled = [topic for topic in topics if topic.sentences]
         summaries = iter(self._choose(filled) if filled else ())
         return [next(summaries) if topic.sentences else [] for topic in topics]
@@ -36,6 +43,13 @@ class Summarizer(BaseEstimator, ABC):  # type: ignore[misc]
     def predict(self, topics: Corpus) -> list[str]:
         """Each topic's summary, a sentence a line."""
         return ["\n".join(each.text for each in summary) for summary in self.extract(topics)]
+
+    def check_language(self, topics: Corpus) -> None:
+        if self.english_only and not is_english(language_of(topics)):
+            raise InputError(
+                "this system's patterns are English: for another language use cover, classy, "
+                "lexsum, lexrank or textrank"
+            )
 
     def check_trained(self) -> None:
         if not self.__sklearn_is_fitted__():
@@ -45,4 +59,8 @@ class Summarizer(BaseEstimator, ABC):  # type: ignore[misc]
             )
 
     def __sklearn_is_fitted__(self) -> bool:
-        return not self.trains or any(name.endswith("_") for name in vars(self))
+        return not self.trains or self.comes_trained or self.is_fitted
+
+    @property
+    def is_fitted(self) -> bool:
+        return any(name.endswith("_") for name in vars(self))

@@ -3,12 +3,19 @@
 from sklearn.base import clone
 
 from evalkit.errors import check_choice
-from summarizers.baselines import Lead, Oracle, Random
+from summarizers.baselines import Lead, Random
 from summarizers.boosted.estimator import Boosted
-from summarizers.duc.cover import Cover
-from summarizers.duc.mlsum import MlSum
-from summarizers.duc.retrieval import LexSum, SemSum
+from summarizers.cover.estimator import Cover
+from summarizers.fuentes.classy import Classy
+from summarizers.fuentes.defqa import DefQa
+from summarizers.fuentes.lexchain import LexChain
+from summarizers.fuentes.mlsum import MlSum
+from summarizers.fuentes.qasum import QaSum
+from summarizers.fuentes.retrieval import LexSum, SemSum
+from summarizers.fuentes.uam import Uam, UamSvm
+from summarizers.graphs import LexRank, TextRank
 from summarizers.kaur.estimators import SvcSummarizer, SvrSummarizer
+from summarizers.oracle import Oracle
 from summarizers.summarizer import Summarizer
 
 # The thesis's experiment.
@@ -33,11 +40,22 @@ DUC_SYSTEMS: dict[str, Summarizer] = {
     "mlsum-models": MlSum(positives="models"),
     "mlsum-models-auto": MlSum(positives="models", negatives="auto"),
     **{f"mlsum-poly{degree}": MlSum(kernel="poly", degree=degree) for degree in (1, 2, 3)},
+    "lexchain": LexChain(),
+    "qasum": QaSum(),
+    "defqa": DefQa(),
+    "uam": Uam(),
+    "uam-svm": UamSvm(),
+    "uam-svm-models-auto": UamSvm(positives="models", negatives="auto"),
+    "classy": Classy(),
     "cover": Cover(),
 }
 
 SYSTEMS: dict[str, Summarizer] = {
     **KAUR_SYSTEMS,
+    "oracle-su4": Oracle("su4"),
+    "oracle-rouge12": Oracle("rouge12"),
+    "lexrank": LexRank(),
+    "textrank": TextRank(),
     "boosted": Boosted(),
     "boosted-full": Boosted(fill_budget=True),
     **DUC_SYSTEMS,

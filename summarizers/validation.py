@@ -20,9 +20,9 @@ from evalkit.scoring.batch import score
 from evalkit.scoring.scores import Scores
 from evalkit.scoring.signature import parse_signature
 from evalkit.tables import Table
-from summarizers.corpora import corpus_inputs, read_corpus
-from summarizers.corpus import Corpus
-from summarizers.running import check_peer_files, notify_empty, summaries_by_topic, write_peers
+from summarizers.corpora import CorpusOptions, corpus_inputs, read_corpus
+from summarizers.corpus import Corpus, language_of
+from summarizers.running import check_peer_files, notify_about, summaries_by_topic, write_peers
 from summarizers.stages import showing_stages
 from summarizers.summarizer import Summarizer
 from summarizers.systems import KAUR_SYSTEMS, make_system, name_of
@@ -68,38 +68,42 @@ class CrossValidation:
 
 
 def crossval(
-    corpus: PathLike | Corpus,
+    corpus: object = None,
     systems: Systems = tuple(KAUR_SYSTEMS),
     *,
     folds: int = 10,
     seed: int = 0,
     measures: str | Sequence[str] | None = None,
     max_words: int | None = None,
-    max_sentences: int | None = None,
     peers: PathLike | None = None,
     progress: bool = True,
     **settings: Any,
 ) -> CrossValidation:
-    """Cross-validate systems over a corpus's topics. `settings` go to `evalkit.score`.
+    """Cross-validate systems over a corpus's topics.
+
+    `settings` are the options of `read_corpus`, and those of `evalkit.score`.
 
     The table has `measures`, or else all those of `metrics`, or else `rouge-su4-f`.
     `max_words` is both the budget and the scorer's limit. `peers` is a folder for the summaries.
     """
-    if settings.get("signature"):  # these two decide the summaries as well as their scores
+    if settings.get("signature"):  # these decide the summaries as well as their scores
         signed = parse_signature(settings["signature"])[0]
         max_words, seed = max_words or signed["max_words"], seed or signed["seed"]
+        settings["language"] = settings.get("language") or signed.get("language")
     estimators = _named(systems, seed)
-    topics = with_models(read_corpus(corpus, max_words=max_words, max_sentences=max_sentences))
+    reading = {
+        name: settings.pop(name) for name in CorpusOptions.__optional_keys__ & settings.keys()
+    }
+    topics = with_models(read_corpus(corpus, max_words=max_words, **reading))
     fold_of = assign_folds(topics, folds, seed)
     if peers is not None:
-        check_peer_files(peers, estimators, topics, corpus_inputs(corpus))
+        check_peer_files(peers, estimators, topics, corpus_inputs(corpus, reading))
     if not {"metrics", "signature"} & {name for name, value in settings.items() if value}:
         measures = measures or ["rouge-su4-f"]
         settings["metrics"] = [re.sub("-[rpf]$", "", measure) for measure in listed(measures)]
     models = {topic.name: topic.models for topic in topics}
-    scored = partial(
-        score, models=models, max_words=max_words, seed=seed, progress=progress, **settings
-    )
+    settings |= {"max_words": max_words, "seed": seed, "language": language_of(topics)}
+    scored = partial(score, models=models, progress=progress, **settings)
 
     # A mistake in the settings or the models should show now, not after minutes of training.
     with warnings.catch_warnings(action="ignore"):
@@ -137,8 +141,8 @@ def held_out_summaries(
                 except InputError as error:
                     raise InputError(f"{name}, fold {fold + 1}: {error}") from error
                 advance(1)
-        for own in summaries.values():
-            notify_empty(topics, own)
+        for name, own in summaries.items():
+            notify_about(estimators[name], topics, own)
     for warning in {str(each.message): each for each in raised}.values():  # once, not once a fold
         warnings.warn(warning.message, stacklevel=2)
     return {name: {at.name: own[at.name] for at in topics} for name, own in summaries.items()}
@@ -146,7 +150,7 @@ def held_out_summaries(
 
 def assign_folds(topics: Corpus, folds: int, seed: int) -> dict[str, int]:
     """Each topic's fold, by scikit-learn's shuffled `KFold`. A series of updates stays together."""
-    stories = list(dict.fromkeys(topic.series or topic.name for topic in topics))
+    stories = list(dict.fromkeys(topic.story for topic in topics))
     if not 2 <= folds <= len(stories):
         raise InputError(
             f"cannot make {counted(folds, 'fold')} of {counted(len(stories), 'topic')} (a series "
@@ -154,7 +158,7 @@ def assign_folds(topics: Corpus, folds: int, seed: int) -> dict[str, int]:
         )
     splits = KFold(folds, shuffle=True, random_state=seed).split(stories)
     fold_of = {stories[at]: fold for fold, (_, test) in enumerate(splits) for at in test}
-    return {topic.name: fold_of[topic.series or topic.name] for topic in topics}
+    return {topic.name: fold_of[topic.story] for topic in topics}
 
 
 def _named(systems: Systems, seed: int) -> dict[str, Summarizer]:

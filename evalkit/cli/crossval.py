@@ -7,7 +7,13 @@ import click
 
 from evalkit.cli.common import choose_format, print_table, table_options
 from evalkit.cli.options import settings_options
-from evalkit.cli.summarizing import EPILOG, corpus_argument, max_sentences_option, seed_option
+from evalkit.cli.summarizing import (
+    EPILOG,
+    as_keywords,
+    corpus_options,
+    max_sentences_option,
+    seed_option,
+)
 from evalkit.errors import InputError
 lazy from evalkit.output import replacing
 lazy from evalkit.report.leaderboard import data_table
@@ -17,7 +23,6 @@ lazy from summarizers.corpora import corpus_inputs
 
 
 @click.command("crossval", epilog=EPILOG)
-@corpus_argument
 @click.option(
     "--systems",
     metavar="LIST",
@@ -40,24 +45,23 @@ lazy from summarizers.corpora import corpus_inputs
 @click.option(
     "--peers", type=click.Path(file_okay=False), help="Save the summaries in this folder."
 )
+@corpus_options
 @table_options
 @settings_options
-def command(
-    corpus: str, scores: str | None, form: str | None, output: str | None, **options: Any
-) -> None:
+def command(scores: str | None, form: str | None, output: str | None, **options: Any) -> None:
     """Cross-validate reference summarisers over the topics of CORPUS.
 
     Each row has the mean over all topics and the standard deviation of the folds' means.
     The options from --metrics on are those of `evalkit score`, but --max-words also sets the
     budget, and --metrics defaults to rouge-su4.
     """
-    inputs = [*corpus_inputs(corpus), options["pyramids"]]
+    given = as_keywords(options)
+    inputs = [*corpus_inputs(given["corpus"], given), options["pyramids"]]
     form = choose_format(form, output, inputs)
     scores_form = "json" if choose_format(None, scores, inputs) == "json" else "csv"
     if scores and output and Path(scores).resolve() == Path(output).resolve():
         raise InputError(f"--scores and -o are both {output}: give two files")
-    given = {name: value for name, value in options.items() if value is not None}
-    result = crossval(corpus, **given)
+    result = crossval(**given)
     if scores is not None:
         with replacing(scores) as file:
             write_table(data_table(result.scores, per_summary=True), scores_form, file)

@@ -14,8 +14,9 @@ from evalkit.arrays import Floats, Ints
 from evalkit.errors import InputError
 from summarizers.boosted.features import Profile, profiles
 from summarizers.boosted.learners import Linear, Trees, fit_logistic, fit_ridge, fit_trees
-from summarizers.boosted.units import SEAM, Units, length_in_units, stems
+from summarizers.boosted.units import SEAM, Units, length_in_units
 from summarizers.corpus import Corpus, Sentence, Topic
+from summarizers.index import stems_of
 from summarizers.memo import once_per_topic
 from summarizers.selection import split_by_topic
 from summarizers.summarizer import Summarizer
@@ -108,7 +109,7 @@ def _outcomes(topics: Corpus) -> Sequence[tuple[Floats, float]]:
     """For each topic, the share of its models that hold each unit, and their mean length."""
     outcomes = []
     for topic, profile in zip(topics, profiles(topics), strict=True):
-        models = [*map(stems, usable_models(topic))]
+        models = [stems_of(model, topic.language) for model in usable_models(topic)]
         # The seam keeps a one-word answer from dragging down a mean of logarithms.
         length = sum(map(length_in_units, models)) / len(models) + SEAM
         outcomes.append((profile.units.share_in(models), length))

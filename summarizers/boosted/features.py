@@ -12,8 +12,9 @@ from itertools import pairwise
 import numpy as np
 
 from evalkit.arrays import Floats
-from summarizers.boosted.units import Units, find_units, stems, stop_stems
+from summarizers.boosted.units import Units, find_units, stop_stems
 from summarizers.corpus import Corpus, Topic
+from summarizers.index import stems_of
 from summarizers.memo import once_per_topic
 from summarizers.stages import tracked
 
@@ -51,20 +52,23 @@ def profiles(topics: Corpus) -> list[Profile]:
 
 
 def _profile(topic: Topic) -> Profile:
-    texts = [stems(sentence.text) for sentence in topic.sentences]
-    query = stems(topic.full_query)
-    asked = _content(query)
-    units = find_units(texts, query)
+    texts = [stems_of(sentence.text, topic.language) for sentence in topic.sentences]
+    query, stop = stems_of(topic.full_query, topic.language), stop_stems(topic.language)
+    asked = frozenset(query) - stop
+    units = find_units(texts, query, stop)
     kind = [topic.question_type == name for name in _TYPES]
     sources = {document.name or at for at, document in enumerate(topic.documents)}
     whole = [len(texts), len(sources), sum(map(len, texts)) / len(texts), len(query), *kind]
-    compared = _compare(texts, query)
+    compared = _compare(texts, query, stop)
     features = np.column_stack(
         [
             compared,
             compared - compared.mean(axis=0),
             np.array(_positions(topic)),
-            [_form(s.text, own, asked) for s, own in zip(topic.sentences, texts, strict=True)],
+            [
+                _form(s.text, own, asked, stop)
+                for s, own in zip(topic.sentences, texts, strict=True)
+            ],
             np.tile(whole, (len(texts), 1)),
         ]
     )
@@ -73,13 +77,9 @@ def _profile(topic: Topic) -> Profile:
     return Profile(tamed, np.array([*np.log([len(texts), units.lengths.mean()]), *kind]), units)
 
 
-def _content(text: Sequence[str]) -> Items:
-    return frozenset(text) - stop_stems()
-
-
-def _compare(texts: Sequence[Sequence[str]], query: Sequence[str]) -> Floats:
+def _compare(texts: Sequence[Sequence[str]], query: Sequence[str], stop: Items) -> Floats:
     """Each sentence's length, and how it compares with the query and with the other sentences."""
-    terms, asked = [*map(_content, texts)], _content(query)
+    terms, asked = [frozenset(text) - stop for text in texts], frozenset(query) - stop
     pairs: list[Items] = [frozenset(pairwise(text)) for text in texts]
     asked_pairs = frozenset(pairwise(query))
     even, early = np.ones(len(texts)), 1 / np.arange(1, len(texts) + 1)
@@ -127,12 +127,12 @@ def _positions(topic: Topic) -> list[list[float]]:
     ]
 
 
-def _form(text: str, terms: Sequence[str], asked: Items) -> list[float]:
+def _form(text: str, terms: Sequence[str], asked: Items, stop: Items) -> list[float]:
     size, lowered = len(terms) or 1, text.lower()
     return [
         next((at for at, term in enumerate(terms) if term in asked), 100),
         len(asked.intersection(terms[:5])),
-        sum(map(stop_stems().__contains__, terms)) / size,
+        sum(map(stop.__contains__, terms)) / size,
         sum(map(str.isdigit, terms)) / size,
         text.count(",") / size,
         text[0].isupper(),

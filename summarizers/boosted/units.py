@@ -1,6 +1,6 @@
 """A topic's units, the words and skip-bigrams that ROUGE-SU4 counts, and who holds each."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -11,7 +11,6 @@ from scipy.sparse import csr_array
 
 from evalkit.arrays import Floats, Ints, owners
 from evalkit.text.stems import stem, stop_words
-from evalkit.text.tokens import words
 
 _REACH = 5  # a skip-bigram has at most four words between its two
 # The skip-bigrams that span the boundary of two sentences.
@@ -32,20 +31,16 @@ class Units:
         return sum(found, np.zeros(len(self.keys))) / len(models)
 
 
-def stems(text: str) -> list[str]:
-    return [*map(stem, words(text))]
-
-
 @cache
-def stop_stems() -> frozenset[str]:
-    return frozenset(map(stem, stop_words()))
+def stop_stems(language: str | None) -> frozenset[str]:
+    return frozenset(stem(word, language) for word in stop_words(language))
 
 
 def length_in_units(text: Sequence[str]) -> int:
     return max(1, sum(max(len(text) - distance, 0) for distance in range(_REACH + 1)))
 
 
-def find_units(texts: Sequence[Sequence[str]], query: Sequence[str]) -> Units:
+def find_units(texts: Sequence[Sequence[str]], query: Sequence[str], stop: Set[str]) -> Units:
     """The units of a topic's sentences, which are given as stems."""
     terms = {term: at for at, term in enumerate(dict.fromkeys(chain.from_iterable(texts)))}
     occurring, sentences = _keys(texts, terms)
@@ -58,7 +53,7 @@ def find_units(texts: Sequence[Sequence[str]], query: Sequence[str]) -> Units:
     is_word = second == len(terms)
     ends = np.array([first, np.where(is_word, first, second)])
     asked = np.array([*map(set(query).__contains__, terms)], bool)[ends].sum(axis=0)
-    stops = np.array([*map(stop_stems().__contains__, terms)], bool)[ends].sum(axis=0)
+    stops = np.array([*map(stop.__contains__, terms)], bool)[ends].sum(axis=0)
     spread = np.log(held[is_word])[ends]
     columns = [
         *(is_word, asked, stops, asked * stops, is_word * asked, is_word * stops),

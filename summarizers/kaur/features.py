@@ -1,6 +1,7 @@
 """A sentence's tf-idf vector, and its cosine with the query's."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,9 @@ from scipy.sparse import csr_array, hstack
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from evalkit.errors import InputError
-from summarizers.corpus import Corpus
+from evalkit.text.languages import is_english
+from evalkit.text.tokens import words
+from summarizers.corpus import Corpus, language_of
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Vocabulary:
 
 def learn_features(topics: Corpus) -> tuple[Vocabulary, csr_array]:
     """The vocabulary of the topics' sentences, and their features under it."""
-    vectorizer = TfidfVectorizer()
+    vectorizer = _vectorizer(topics)
     try:
         vectors = vectorizer.fit_transform(_texts(topics))
     except ValueError as error:
@@ -38,9 +41,17 @@ def learn_features(topics: Corpus) -> tuple[Vocabulary, csr_array]:
 
 def features(topics: Corpus, vocabulary: Vocabulary) -> csr_array:
     """A row for each sentence of the topics."""
-    vectorizer = TfidfVectorizer(vocabulary=vocabulary.words)
+    vectorizer = _vectorizer(topics).set_params(vocabulary=vocabulary.words)
     vectorizer.idf_ = vocabulary.idf
     return _with_cosines(vectorizer.transform(_texts(topics)), vectorizer, topics)
+
+
+def _vectorizer(topics: Corpus) -> TfidfVectorizer:
+    """scikit-learn's own tokens serve English only: in Chinese they would be whole clauses."""
+    language = language_of(topics)
+    return TfidfVectorizer(
+        analyzer="word" if is_english(language) else partial(words, language=language)
+    )
 
 
 def _texts(topics: Corpus) -> list[str]:

@@ -1,16 +1,17 @@
 """Marcu's core extract: the sentences that together come closest to the models."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from nltk.stem import PorterStemmer
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
 from evalkit.arrays import Bools, Floats
-from evalkit.text.stems import stop_words
+from evalkit.text.languages import is_english
+from evalkit.text.stems import stem, stop_words
 from evalkit.text.tokens import words
-from summarizers.corpus import Corpus, Topic
+from summarizers.corpus import Corpus, Topic, language_of
 from summarizers.memo import once_per_topic
 from summarizers.stages import tracked
 
@@ -20,14 +21,18 @@ _DIGITS = 10  # cosines that agree so far are equal
 @once_per_topic
 def core_extracts(topics: Corpus) -> list[Bools]:
     """For each topic, which of its sentences are in its core extract."""
-    stem = cache(PorterStemmer().stem)
-    return [_core(topic, stem) for topic in tracked(topics, "topics")]
+    language = language_of(topics)
+    stemmer = (
+        cache(PorterStemmer().stem) if is_english(language) else partial(stem, language=language)
+    )
+    return [_core(topic, stemmer) for topic in tracked(topics, "topics")]
 
 
-def _core(topic: Topic, stem: Callable[[str], str]) -> Bools:
+def _core(topic: Topic, stemmer: Callable[[str], str]) -> Bools:
     """Idf comes from the topic's sentences and models, so no other topic sways a label."""
     texts = [*(sentence.text for sentence in topic.sentences), "\n".join(topic.models.values())]
-    stems = [[stem(word) for word in words(text) if word not in stop_words()] for text in texts]
+    tokens, stops = partial(words, language=topic.language), stop_words(topic.language)
+    stems = [[stemmer(word) for word in tokens(text) if word not in stops] for text in texts]
     # The last row only keeps the vocabulary from being empty.
     counts = CountVectorizer(analyzer=list).fit_transform([*stems, [""]])[:-1]
     vectors = TfidfTransformer(norm=None).fit_transform(counts)

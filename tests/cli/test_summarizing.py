@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -50,6 +51,47 @@ def test_crossval_agrees_with_score_and_feeds_compare(run, questions, tmp_path):
     (pair,) = rows(run("compare", scores, "--measure", "rouge-2-f", "--format", "csv"))
     first, second = (float(means[pair[side]]["rouge-2-f"]) for side in ("system", "other"))
     assert float(pair["difference"]) == pytest.approx(first - second)
+
+
+ARTICLES = [
+    (
+        "Owls hunt voles. Voles hide from owls. Rain fell. Owls nest in barns.",
+        "Owls nest in barns.",
+    ),
+    ("The dam burst. Water rose fast. The town fled. Nobody was hurt.", "The town fled the dam."),
+]
+
+
+@pytest.mark.parametrize("layout", ["table", "lines", "files", "records"])
+def test_any_layout_that_score_reads(layout, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for side, texts in zip(("article", "gold"), zip(*ARTICLES, strict=True), strict=True):
+        Path(f"{side}.txt").write_text("\n".join(texts))
+        Path(side).mkdir()
+        records = [{"topic": name, "text": text} for name, text in zip("ab", texts, strict=True)]
+        Path(f"{side}.jsonl").write_text("\n".join(map(json.dumps, records)))
+        for record in records:
+            Path(side, record["topic"] + ".txt").write_text(record["text"])
+    Path("news.csv").write_text("\n".join(map(",".join, [("article", "gold"), *ARTICLES])))
+    *sources, models = {
+        "table": ["news.csv", "--sources", "article", "gold"],
+        "lines": ["--sources", "article.txt", "gold.txt"],
+        "files": ["article", "gold"],
+        "records": ["article.jsonl", "gold.jsonl"],
+    }[layout]
+    run("summarize", *sources, "--system", "lead", "-o", "out")
+    assert min(Path("out/lead").iterdir()).read_text().split("\n")[2:] == ["Rain fell.", ""]
+    run("train", *sources, "--models", models, "--system", "svc-top3", "-o", "model")
+    options = ["--models", models, "--metrics", "rouge-1", "--format", "csv"]
+    table = rows(run("crossval", *sources, *options, "--systems", "lead", "--folds", 2))
+    (scored,) = rows(run("score", *sources[:1] * (layout == "table"), "--peers", "out", *options))
+    # The leads hold 1 of the first model's 4 words, and all 5 of the second's.
+    assert float(table[0]["mean"]) == float(scored["rouge-1-r"]) == (1 / 4 + 1) / 2
+
+
+def test_a_missing_query_is_told(run, fixtures):
+    result = run("summarize", fixtures / "articles", "--system", "lexsum")
+    assert "their own commonest words took its place" in result.stderr
 
 
 def test_a_folder_and_a_query(run, fixtures):

@@ -25,7 +25,7 @@ def test_trees_as_data_predict_as_scikit_learns():
 
 
 def test_units_worked_by_hand():
-    units = find_units([["oak", "elm", "oak"], ["elm", "ash"]], ["ash"])
+    units = find_units([["oak", "elm", "oak"], ["elm", "ash"]], ["ash"], set())
     # oak, elm, oak-elm, elm-oak, oak-oak; then elm, ash, elm-ash
     assert units.holders.sum(axis=0).tolist() == [5, 3]
     assert len(units.keys) == 7

@@ -1,6 +1,7 @@
 import json
 from contextlib import suppress
 
+import pandas
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -49,8 +50,7 @@ def test_a_folder_of_text(fixtures):
     (topic,) = read_corpus(fixtures / "articles", query="Why?")
     assert (topic.name, topic.query, topic.budget) == ("articles", "Why?", Budget(250, "words"))
     assert topic.sentences[1].text == "Its members met in the school hall on Friday."
-    with pytest.raises(InputError, match="--query"):
-        read_corpus(fixtures / "articles")
+    assert "losses" in [each.name for each in read_corpus(fixtures / "articles")]
     with pytest.raises(InputError, match="give its folder"):
         read_corpus(fixtures / "articles" / "losses.txt")
     with pytest.raises(InputError, match="its own queries"):
@@ -77,6 +77,36 @@ def test_a_folder_of_news_loses_its_datelines(tmp_path):
     (tmp_path / "story.txt").write_text("PORT AVERIL (AP) -- The ferry sailed at noon.")
     (topic,) = read_corpus(tmp_path, query="")
     assert topic.sentences[0].text == "The ferry sailed at noon."
+
+
+@pytest.mark.filterwarnings("ignore:data has 1 empty cell")
+def test_a_frame_with_any_columns():
+    frame = pandas.DataFrame(
+        {
+            "id": ["b", "a"],
+            "body": ["Owls hunt.<n>Mice hide", "Rain fell."],
+            "gold": ["Owls do.", None],
+        }
+    ).assign(ask=["Who hunts?", None])
+    options = {"sources": "body", "models": "gold", "queries": "ask", "topic_field": "id"}
+    a, b = read_corpus(frame, **options)
+    assert (a.name, a.query, a.models, b.query) == ("a", "", {}, "Who hunts?")
+    assert [each.text for each in b.sentences] == ["Owls hunt.", "Mice hide"]
+    assert [*b.models.values()] == ["Owls do."]
+    with pytest.raises(InputError, match="give --sources"):
+        read_corpus(frame, models="gold")
+
+
+def test_texts_in_memory():
+    texts = ["Owls hunt. Mice hide.", "Rain fell."]
+    for topics in read_corpus(texts), read_corpus(sources=texts):
+        assert [(topic.name, len(topic.sentences)) for topic in topics] == [("1", 2), ("2", 1)]
+
+
+def test_records_need_no_query_and_may_be_a_spreadsheet(tmp_path):
+    (tmp_path / "c.csv").write_text("key,documents\nt,\"['Owls hunt.', 'Mice hide.']\"\n")
+    (topic,) = read_corpus(tmp_path / "c.csv", topic_field="key")
+    assert (topic.name, topic.query, len(topic.documents)) == ("t", "", 2)
 
 
 def test_one_budget_only(fixtures):

@@ -2,6 +2,7 @@ from dataclasses import replace
 from datetime import date
 
 import pytest
+from rouge_score.rouge_scorer import RougeScorer
 from sklearn.base import clone
 
 from evalkit.errors import InputError
@@ -60,11 +61,35 @@ def test_random_depends_on_the_seed_and_not_on_other_topics(fixtures):
 def test_oracle_scores_the_whole_summary():
     texts = ("Owls hunt mice at night.", "Owls hunt mice at night!", "Bats fly.", "Rain fell.")
     model = {"A": "Owls hunt mice at night. Bats fly."}
-    topic = Topic("t", "", (Document(texts),), Budget(2, "sentences"), models=model)
+    topic = Topic("t", "Who?", (Document(texts),), Budget(2, "sentences"), models=model)
     tight = replace(topic, budget=Budget(4, "words"))
     assert [*map(indexes, Oracle().extract([topic, tight]))] == [[0, 2], [2, 3]]
     with pytest.raises(InputError, match="without a model"):
         Oracle().predict([TOPIC])
+
+
+def test_the_oracle_of_news_stops_when_nothing_gains():
+    texts = ("Rain fell.", "Bats fly.", "Owls hunt mice at night.")
+    topic = Topic("t", "", (Document(texts),), models={"A": "Owls hunt mice at night. Bats fly."})
+    assert indexes(Oracle().extract([topic])[0]) == [1, 2]
+    assert indexes(Oracle("su4").extract([topic])[0]) == [2, 1, 0]
+
+
+def test_the_oracle_of_news_equals_a_plain_version(fixtures):
+    scorer = RougeScorer(["rouge1", "rouge2"], use_stemmer=True)
+    for topic in read_corpus(fixtures / "questions.json"):
+        model = topic.models["1"]
+
+        def merit(chosen, topic=topic, model=model):
+            text = " ".join(topic.sentences[at].text for at in sorted(chosen))
+            return sum(each.fmeasure for each in scorer.score(model, text).values())
+
+        chosen = []
+        for _ in range(3):
+            trials = [[*chosen, at] for at in range(len(topic.sentences)) if at not in chosen]
+            chosen = max([chosen, *trials], key=merit)
+        (found,) = Oracle().extract([replace(topic, query="", models={"1": model})])
+        assert indexes(found) == sorted(chosen)
 
 
 @pytest.mark.parametrize("name", SYSTEMS)

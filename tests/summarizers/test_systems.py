@@ -4,10 +4,21 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn import config_context
 
 from summarizers import SYSTEMS, Budget, Document, Topic, make_system, read_corpus
 
-SOME = ["lead", "random", "oracle", "svr", "boosted", "boosted-full"]
+SOME = [
+    "lead",
+    "random",
+    "oracle",
+    "oracle-su4",
+    "lexrank",
+    "textrank",
+    "svr",
+    "boosted",
+    "boosted-full",
+]
 
 
 @pytest.mark.filterwarnings("ignore::evalkit.errors.Notice")
@@ -37,3 +48,12 @@ def test_any_text_gives_a_summary_within_the_budget(trained, documents, query, b
             (summary,) = system.extract([replace(topic, models={"1": "a b"})])
         assert len(set(summary)) == len(summary)
         assert sum(map(budget.cost, summary)) <= budget.size
+
+
+@pytest.mark.parametrize("name", ["svc-marcu", "boosted", "cover"])
+def test_scikit_learns_pandas_output_changes_nothing(name, fixtures):
+    topics = read_corpus(fixtures / "questions.json")[:4]
+    with config_context(transform_output="pandas"):
+        found = make_system(name).fit(topics).predict(topics)
+    topics = [*map(replace, topics)]  # so that nothing is remembered
+    assert found == make_system(name).fit(topics).predict(topics)

@@ -2,6 +2,7 @@
 
 import re
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,14 +14,15 @@ from evalkit.arrays import Bools, Floats, Ints, owners
 from evalkit.text.analysis import Analysis
 from evalkit.text.batch import tokenize
 from evalkit.text.sentences import split_sentences
-from evalkit.text.stems import stem, stop_words
+from evalkit.text.stems import stem, stop_words, terms_of
+from evalkit.text.tokens import words
 from summarizers.corpus import Corpus, Sentence, Topic, sentences_of
 from summarizers.memo import once_per_topic
 from summarizers.summarizer import Summarizer
 
 _REPEAT = 2 / 3  # a sentence with this share of its content stems in another only repeats it
+_KEYWORDS = 10
 _CONJUNCTION = re.compile(r";|\b(?:and|or|but|as well as)\b")
-_ANALYSIS = Analysis(stemmer=None, sentences="lines")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,17 @@ class StemIndex:
     questions: slice
     documents: Ints  # of each sentence
     positions: Ints  # of each sentence in its document
+    language: str | None
+    asked: list[str]  # the questions
+    has_query: bool  # if not, the topic's own keywords are its one question
+
+    def stems_of(self, text: str) -> list[str]:
+        return stems_of(text, self.language)
+
+    def tally(self, text: str) -> Floats:
+        """How often a text holds each stem."""
+        counts = Counter(self.stems_of(text))
+        return np.array([counts.get(each, 0) for each in self.stems], float)
 
     def ngrams(self, n: int) -> tuple[csr_array, Ints]:
         """Which rows hold each n-gram, as ones, and the n stems of each."""
@@ -74,6 +87,12 @@ class StemIndex:
         """The share of the documents that hold each content stem."""
         return np.asarray((self.by_document(self.content[self.sentences]) > 0).mean(axis=0))
 
+    @cached_property
+    def centrality(self) -> Floats:
+        """Each sentence's summed cosine with all the sentences."""
+        vectors = self.vectors[self.sentences]
+        return np.asarray(vectors @ vectors.sum(axis=0))
+
     def by_document(self, matrix: csr_array) -> csr_array:
         """The sums of the sentences' rows over each document."""
         count = self.sentences.stop
@@ -106,6 +125,10 @@ class IndexedSummarizer(Summarizer):
     def _summary(self, topic: Topic, index: StemIndex) -> list[Sentence]: ...
 
 
+def stems_of(text: str, language: str | None) -> list[str]:
+    return [*map(terms_of("rouge155", False, language).__getitem__, words(text, language=language))]
+
+
 def unit_rows(matrix: csr_array) -> csr_array:
     norms = np.sqrt(matrix.multiply(matrix).sum(axis=1))
     return csr_array(matrix.multiply(1 / np.where(norms > 0, norms, 1)[:, None]))
@@ -119,7 +142,11 @@ def _ones(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
 
 def questions_of(topic: Topic) -> list[str]:
     """The narrative's sentences, split at conjunctions, each with the title's words."""
-    parts = (part for text in split_sentences(topic.query) for part in _CONJUNCTION.split(text))
+    parts = (
+        part
+        for text in split_sentences(topic.query, topic.language)
+        for part in _CONJUNCTION.split(text)
+    )
     asked = [f"{part.strip()} {topic.title}".strip() for part in parts if part.strip(" ,")]
     return asked or [topic.title]
 
@@ -130,24 +157,47 @@ def indexes(topics: Corpus) -> list[StemIndex]:
 
 
 def _index(topic: Topic) -> StemIndex:
-    known = [sentence.text for sentence in (*topic.sentences, *sentences_of(topic.earlier))]
+    known = [
+        sentence.text
+        for sentence in (*topic.sentences, *sentences_of(topic.earlier, topic.language))
+    ]
     texts = [*known, *questions_of(topic)]
-    tokens = tokenize(texts, _ANALYSIS)
+    tokens = tokenize(texts, Analysis(stemmer=None, sentences="lines", language=topic.language))
     # Sorted, so that sums and ties do not depend on how the batch numbered its words.
     stems, stem_of = np.unique(
-        np.array([*map(stem, tokens.vocabulary)], object), return_inverse=True
+        np.array([stem(word, topic.language) for word in tokens.vocabulary], object),
+        return_inverse=True,
     )
     is_stop = np.ones(len(stems), bool)
-    is_stop[stem_of[[word not in stop_words() for word in tokens.vocabulary]]] = False
-    count = len(topic.sentences)
+    stops = stop_words(topic.language)
+    is_stop[stem_of[[word not in stops for word in tokens.vocabulary]]] = False
+    ids, rows, count = stem_of[tokens.ids], owners(tokens.lengths), len(topic.sentences)
+    documents = np.array([sentence.document for sentence in topic.sentences])
+    content = (rows < count) & ~is_stop[ids]
+    has_query = bool(np.isin(ids[rows >= len(known)], ids[content]).any())
+    if not has_query:
+        keywords = _keywords(ids[content], documents[rows[content]])
+        ids = np.concatenate([ids[rows < len(known)], keywords])
+        rows = np.concatenate([rows[rows < len(known)], np.full(len(keywords), len(known))])
     return StemIndex(
         stems.tolist(),
         is_stop,
-        stem_of[tokens.ids],
-        owners(tokens.lengths),
+        ids,
+        rows,
         slice(0, count),
         slice(count, len(known)),
-        slice(len(known), len(texts)),
-        np.array([sentence.document for sentence in topic.sentences]),
+        slice(len(known), len(texts) if has_query else len(known) + 1),
+        documents,
         np.array([sentence.position for sentence in topic.sentences]),
+        topic.language,
+        texts[len(known) :] if has_query else [""],
+        has_query,
     )
+
+
+def _keywords(ids: Ints, documents: Ints) -> Ints:
+    """The repeated stems that are frequent in the most documents."""
+    (stems, _), counts = np.unique([ids, documents], axis=1, return_counts=True)
+    best = np.argsort(-np.bincount(stems, np.log1p(counts)), kind="stable")[:_KEYWORDS]
+    uses = np.bincount(ids)[best]
+    return np.asarray(best[uses >= uses.max(initial=1).clip(max=2)])

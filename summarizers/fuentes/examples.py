@@ -9,6 +9,7 @@ from evalkit.alignment.links import Link, Summary, annotated_summaries, link
 from evalkit.alignment.matching import THRESHOLD
 from evalkit.arrays import Bools
 from evalkit.formats.scu import Collection, SourceSentence
+from evalkit.text.analysis import Analysis
 from summarizers.corpus import Corpus, Topic
 from summarizers.memo import once_per_topic
 from summarizers.stages import tracked
@@ -64,7 +65,9 @@ def _links(topic: Topic, summaries: list[Summary], threshold: float) -> list[Lin
     if not summaries:
         return []
     sentences = tuple(SourceSentence(sentence.text) for sentence in topic.sentences)
-    return link(Collection(topic.name, sentences), summaries, threshold)
+    return link(
+        Collection(topic.name, sentences), summaries, threshold, Analysis(language=topic.language)
+    )
 
 
 def _flags(topic: Topic, indices: Iterable[int]) -> Bools:

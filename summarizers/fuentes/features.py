@@ -4,8 +4,8 @@ import numpy as np
 
 from evalkit.arrays import Floats
 from summarizers.corpus import Corpus, Topic
-from summarizers.duc.index import StemIndex, indexes, unit_rows
-from summarizers.duc.retrieval import relevance
+from summarizers.fuentes.retrieval import relevance
+from summarizers.index import StemIndex, indexes, unit_rows
 from summarizers.memo import once_per_topic
 from summarizers.stages import tracked
 

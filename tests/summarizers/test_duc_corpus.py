@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from evalkit.errors import InputError, Notice
-from summarizers.duc.corpus import read_duc
+from summarizers.duc import read_duc
 
 
 @pytest.fixture

@@ -9,18 +9,17 @@ lazy from sklearn.svm import SVC
 
 from evalkit.arrays import Bools, Floats
 from evalkit.errors import InputError, check_choice
-from summarizers.corpus import Corpus, Sentence
-from summarizers.duc.examples import model_labels, peer_labels
-from summarizers.duc.features import features
-from summarizers.duc.index import indexes
+from summarizers.corpus import Corpus, Sentence, Topic
+from summarizers.fuentes.examples import model_labels, peer_labels
+from summarizers.fuentes.features import features
+from summarizers.index import IndexedSummarizer, StemIndex
 from summarizers.selection import best_first, select
-from summarizers.summarizer import Summarizer
 from summarizers.svm import KernelMachine, fit_svm
 
 _SEED_SHARE = 0.5  # of the unlabelled sentences, where the seeds are chosen automatically
 
 
-class MlSum(Summarizer):
+class MlSum(IndexedSummarizer):
     """Ranks sentences with an SVM trained by Mapping-Convergence, and leaves out repeats.
 
     `positives` are the sources of the annotated `peers`' sentences that hold an SCU, or of the
@@ -79,8 +78,9 @@ class MlSum(Summarizer):
         if self.negatives == "pyramid" or self.positives == "peers":
             if not any(topic.annotations for topic in topics):
                 raise InputError(
-                    "this variant of mlsum learns from annotated peers, and the training topics "
-                    "have none: put .pan files in annotations/, or use mlsum-models-auto"
+                    "this system learns from annotated peers, and the training topics have none: "
+                    "put .pan files in annotations/, or use mlsum-models-auto or "
+                    "uam-svm-models-auto"
                 )
             by_peers = peer_labels(topics)
             weak = [labels.in_weak_peer for labels in by_peers]
@@ -101,14 +101,12 @@ class MlSum(Summarizer):
             np.concatenate([weak[at] for at in useful]),
         )
 
-    def _choose(self, topics: Corpus) -> list[list[Sentence]]:
-        summaries = []
-        for topic, index, rows in zip(topics, indexes(topics), features(topics), strict=True):
-            ranked = best_first(
-                topic.sentences, self.machine_.decide((rows - self.mean_) / self.scale_)
-            )
-            summaries.append(select(ranked, topic.budget, index.is_redundant))
-        return summaries
+    def _decisions(self, topic: Topic) -> Floats:
+        return self.machine_.decide((features([topic])[0] - self.mean_) / self.scale_)
+
+    def _summary(self, topic: Topic, index: StemIndex) -> list[Sentence]:
+        ranked = best_first(topic.sentences, self._decisions(topic))
+        return select(ranked, topic.budget, index.is_redundant)
 
 
 def mapping_convergence(

@@ -6,8 +6,8 @@ import numpy as np
 
 from evalkit.arrays import Floats, Ints
 from summarizers.corpus import Sentence, Topic
-from summarizers.duc.index import IndexedSummarizer, StemIndex
-from summarizers.duc.reading import for_cohesion
+from summarizers.index import IndexedSummarizer, StemIndex
+from summarizers.reading import for_cohesion
 from summarizers.selection import select
 
 MOST_RETRIEVED = 250
@@ -43,6 +43,8 @@ def retrieve(index: StemIndex) -> tuple[Ints, Floats]:
 class LexSum(IndexedSummarizer):
     """The candidates by relevance, each after its predecessor if that is a candidate too."""
 
+    follows_query = True
+
     def _summary(self, topic: Topic, index: StemIndex) -> list[Sentence]:
         ranked = retrieve(index)[0].tolist()
         candidates = set(ranked)
@@ -77,6 +79,8 @@ class SemSum(IndexedSummarizer):
     many of the least relevant. An update also counts the earlier sets as said, heeds the
     retrieval rank, and is reordered for cohesion.
     """
+
+    follows_query = True
 
     def __init__(self, drop: float = 0.15) -> None:
         self.drop = drop

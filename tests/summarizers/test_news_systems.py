@@ -1,27 +1,24 @@
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.sparse import csr_array
 from sklearn.base import clone
 from sklearn.svm import SVC
 
 import evalkit
 from evalkit.errors import InputError
-from summarizers.baselines import Lead
-from summarizers.corpus import Budget, Document, Topic
-from summarizers.duc.corpus import read_duc
-from summarizers.duc.cover import Cover, maximise_coverage
-from summarizers.duc.examples import model_labels, peer_labels
-from summarizers.duc.index import indexes, questions_of
-from summarizers.duc.mlsum import MlSum, mapping_convergence
-from summarizers.duc.reading import stands_alone
-from summarizers.duc.retrieval import LexSum, SemSum, relevance, retrieve
+from summarizers.corpus import Budget, Document
+from summarizers.duc import read_duc
+from summarizers.fuentes.examples import model_labels, peer_labels
+from summarizers.fuentes.mlsum import MlSum, mapping_convergence
+from summarizers.fuentes.retrieval import LexSum, SemSum, relevance, retrieve
+from summarizers.index import indexes, questions_of
+from summarizers.reading import stands_alone
 from summarizers.systems import DUC_SYSTEMS as SYSTEMS
 from summarizers.validation import held_out_summaries
+from tests.summarizers.topics import topic_of
 
 
 @pytest.fixture(scope="module")
@@ -34,11 +31,6 @@ def systems(topics):
     return {name: clone(system).fit(topics) for name, system in SYSTEMS.items()}
 
 
-def topic_of(query, *documents, words=250, **fields):
-    made = tuple(Document((text,)) for text in documents)
-    return Topic("t", query, made, Budget(words, "words"), **fields)
-
-
 @pytest.mark.parametrize(
     "budget", [Budget(30, "words"), Budget(70, "words"), Budget(2, "sentences")]
 )
@@ -47,7 +39,9 @@ def test_summaries_are_whole_distinct_sentences_within_the_budget(topics, system
     for name, system in systems.items():
         for topic, summary in zip(topics, system.extract(topics), strict=True):
             assert budget.size / 3 < sum(map(budget.cost, summary)) <= budget.size, name
-            assert len(set(summary) & set(topic.sentences)) == len(summary), name
+            assert len({each.index for each in summary}) == len(summary), name
+            if not name.startswith(("uam", "cover")):  # which add introductions, and trim
+                assert set(summary) <= set(topic.sentences), name
 
 
 def test_a_summary_depends_on_neither_models_nor_later_sets(topics, systems):
@@ -72,7 +66,7 @@ TEXT = st.lists(st.sampled_from(["Owls", "hunt", "the", "and", "mice.", "?", "å±
 def test_any_topic_gets_a_summary_within_its_budget(systems, query, documents, words, earlier):
     earlier = tuple(Document((text,)) for text in earlier)
     topic = topic_of(query, *documents, words=words, earlier=earlier)
-    for name in ("lexsum", "semsum", "mlsum", "cover"):
+    for name in SYSTEMS.keys() - {name for name in SYSTEMS if "-" in name}:
         assert len(systems[name].predict([topic])[0].split()) <= words
 
 
@@ -102,34 +96,6 @@ def test_semsum_prefers_the_central_of_equally_relevant_sentences():
     lone, central = "Owls admire distant comets.", "Owls catch meadow voles."
     others = "Owls patrol meadow hedges. Owls swallow voles whole. Owls catch moths rarely."
     assert SemSum().predict([topic_of("owls", lone, central, others, words=4)]) == [central]
-
-
-def test_cover_weights_by_hand():
-    topic = topic_of("owls", "Owls hunt. Bats said so.", "Rain fell. Owls hunt the")
-    index = indexes([topic])[0]
-    names = [" ".join(index.stems[at] for at in pair) for pair in index.ngrams(2)[1]]
-    weights = dict(zip(names, Cover()._bigrams(index)[1], strict=True))
-    first, second = (1.5 / 2) ** 0.5, (1.5 / 3) ** 0.5 / 2**0.2
-    assert weights["owl hunt"] == pytest.approx(2**1.5 * (first + second) / 2)
-    assert weights["hunt the"] == pytest.approx(0.7 * second)
-    assert weights["rain fall"] == pytest.approx(0.5) and weights["bat say"] == 0
-
-
-def test_the_search_comes_near_the_optimum():
-    random, shares = np.random.default_rng(0), []
-    for _ in range(30):
-        held, weights = random.random((9, 20)) < 0.25, random.random(20)
-        costs = random.integers(2, 8, 9)
-
-        def value(rows, held=held, weights=weights):
-            return weights @ (1 - 0.3 ** held[list(rows)].sum(axis=0))
-
-        subsets = (rows for size in range(1, 8) for rows in combinations(range(9), size))
-        best = max(value(rows) for rows in subsets if costs[list(rows)].sum() <= 14)
-        rows = maximise_coverage(csr_array(held * 1.0), weights, costs, np.eye(9) > 0, 14, 0.3)
-        assert costs[rows].sum() <= 14
-        shares.append(value(rows) / best)
-    assert min(shares) > 0.9 and np.mean(shares) > 0.99
 
 
 @pytest.mark.parametrize(
@@ -203,18 +169,21 @@ def test_train_then_summarize(run, fixtures, topics, systems, tmp_path):
     assert written.strip() == systems["mlsum-poly2"].predict(topics)[3]
 
 
-def test_quality_on_duc_2006(data):
-    topics = read_duc(data / "duc2006")
-    systems = [Lead(), LexSum(), SemSum(), Cover(), MlSum()]
+def test_without_a_query_the_topics_keywords_lead():
+    texts = ("Rain fell hard. Owls hunt voles.", "Sleet came next. Owls hunt mice.")
+    for query in ("", "zebras"):
+        assert LexSum().predict([topic_of(query, *texts, words=3)])[0].startswith("Owls hunt")
+
+
+def test_quality_on_a_tenth_of_duc_2006(data):
+    """`benchmarks.quality.duc` has the figures. This only catches a system that has broken."""
+    topics = read_duc(data / "duc2006")[::9]
+    systems = ["lead", "lexsum", "semsum", "lexchain", "qasum", "defqa", "uam", "classy", "lexrank"]
     scores = evalkit.score(
-        peers=held_out_summaries(topics, systems, folds=2),
-        models=data / "duc2006/models",
+        peers=held_out_summaries(topics, [*systems, "textrank", "cover"], folds=2),
+        models={topic.name: topic.models for topic in topics},
         metrics=["rouge-2"],
-        profile="rouge155",
-        jackknife=True,
-        max_words=250,
     )
     means = dict(zip(scores.systems, scores["rouge-2-r"].mean(axis=1), strict=True))
-    assert means["lead"] == pytest.approx(0.050, abs=0.007)
-    assert min(means["lexsum"], means["semsum"]) >= 0.076
-    assert means["mlsum"] >= 0.071 and means["cover"] >= 0.108
+    assert means.pop("lead") + 0.01 < min(means.values())
+    assert means["cover"] == max(means.values()) > 0.1

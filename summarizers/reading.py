@@ -6,9 +6,8 @@ from collections.abc import Set
 import numpy as np
 
 from evalkit.text.stems import stem
-from evalkit.text.tokens import words
 from summarizers.corpus import Sentence, Topic
-from summarizers.duc.index import StemIndex
+from summarizers.index import StemIndex, stems_of
 
 _FEWEST_WORDS = 8
 _FEWEST_TOPICAL = 2
@@ -34,7 +33,7 @@ _NOT_PROSE = re.compile(
 )
 
 
-def stands_alone(sentence: Sentence, topical: Set[str]) -> bool:
+def stands_alone(sentence: Sentence, topical: Set[str], language: str | None = None) -> bool:
     """Whether a sentence is a whole statement on the topic that needs nothing from the one before.
 
     `topical` holds the stems that a reader knows from the topic: "The virus" may open a sentence
@@ -48,7 +47,7 @@ def stands_alone(sentence: Sentence, topical: Set[str]) -> bool:
     definite = _DEFINITE.match(text)
     if definite and sentence.position and stem(definite[1]) not in topical:
         return False
-    return len(topical & set(map(stem, words(text)))) >= _FEWEST_TOPICAL
+    return len(topical & set(stems_of(text, language))) >= _FEWEST_TOPICAL
 
 
 def _is_whole(text: str) -> bool:

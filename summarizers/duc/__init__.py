@@ -1,1 +1,0 @@
-"""The query-focused summarisers of DUC news, and the DUC corpus."""
