@@ -28,6 +28,7 @@ lazy from evalkit.scoring.claims import check_claims
 lazy from evalkit.scoring.scorer import Scorer, score_one
 lazy from evalkit.scoring.scores import Scores
 lazy from evalkit.scoring.stored import read_scores
+lazy from evalkit.study.annotators import agreement
 lazy from evalkit.study.comparisons import compare
 lazy from evalkit.study.correlations import correlate
 lazy from evalkit.study.metric_comparisons import compare_metrics
@@ -50,6 +51,7 @@ __all__ = [
     "Scores",
     "ScuMatch",
     "__version__",
+    "agreement",
     "align",
     "annotate",
     "build_pyramids",

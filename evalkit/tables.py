@@ -100,7 +100,7 @@ _LATEX = str.maketrans(
 )
 _RAISED = str.maketrans({"†": r"\dagger", "‡": r"\ddagger"})
 _NUMERIC = re.compile(r"[-+]?[0-9]*\.?[0-9]|$")
-_WIDEST_COLUMN = 50  # characters that fit one column of a two-column paper, and twice that a page
+_WIDEST_COLUMN = 55  # characters that fit one column of a two-column paper, and twice that a page
 
 
 def escape(text: str, form: str) -> str:
@@ -169,7 +169,7 @@ def _for_reading(table: Table, form: str) -> str:
         preserve_whitespace=True,
         colalign=["right" if is_right else "left" for is_right in right] or None,
     )
-    notes = [escape(note, form) for note in (table.caption, *table.notes) if note]
+    notes = [escape(note, form) for note in [table.caption] * bool(table.caption) + [*table.notes]]
     if table.signature:  # as code, where nothing needs a backslash
         notes[0] += f" Signature: `{escape(table.signature, 'table').replace('`', '%60')}`"
     between = "\n" if form == "table" else "\n\n"

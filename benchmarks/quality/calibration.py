@@ -1,124 +1,126 @@
 """How often the tests reject a true null hypothesis, and how often the intervals hold the truth.
 
-Run with `python -m benchmarks.quality.calibration [TRIALS]`.
+Real scores are made null by shuffling the names of systems and topics in the judgments, or by
+drawing two systems from one. Run with `python -m benchmarks.quality.calibration [TRIALS]`.
 """
 
 import sys
-from collections.abc import Callable, Iterator
-from functools import partial
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from tabulate import tabulate
 
-from benchmarks.simulated import campaign, effects
-from evalkit.stats.bootstrap import correlation_interval
-from evalkit.stats.differences import paired_differences
-from evalkit.stats.levels import LEVELS, METHODS, Coefficient, correlation
-from evalkit.stats.line import fit_line
-from evalkit.stats.permutation import swap_p
-from evalkit.stats.significance import correlation_p, holm, williams_p
-from evalkit.study.plan import points
+import evalkit
+from benchmarks.harness import DATA
+from benchmarks.simulated import frame
+from evalkit.stats.adjustment import adjusted_differences
+from evalkit.stats.differences import sign_flip_test
+from evalkit.stats.means import mean_interval
+from evalkit.study.comparisons import comparisons
+from evalkit.study.correlations import correlations
+from evalkit.study.entrants import entrants
+from evalkit.study.metric_comparisons import contests
+from evalkit.study.pairing import Study, line_up
+from evalkit.study.plan import Plan
 
-SYSTEMS, TOPICS = 25, 20
-BIASES = (0, 0.3)
+ROSE, DUC = DATA / "judged" / "rose-cnndm", DATA / "duc2006"
+COLLECTIONS = {
+    "RoSE CNN/DM": (ROSE / "peers.jsonl", ROSE / "models.jsonl", ROSE / "judgments.csv"),
+    "DUC 2006": (DUC / "peers", DUC / "models", DUC / "manual" / "content.table"),
+}
+MEASURE, RIVAL = "rouge-2-r", "rouge-1-f"
 
-# One simulated study, from its random numbers, bias and seed: whether the event happened.
-Trial = Callable[[np.random.Generator, float, int], bool]
-
-
-def unrelated(coefficient, random, bias, _seed):
-    x, y = (effects(random, SYSTEMS, TOPICS, bias) for _ in range(2))
-    samples = (points(scores, coefficient.level) for scores in (x, y))
-    return correlation_p(correlation(x, y, coefficient), *samples, coefficient.method) < 0.05
-
-
-def swapped(coefficient, swap, random, bias, seed):
-    tables = campaign(random, SYSTEMS, TOPICS, bias)
-    return swap_p(*tables, coefficient, swap, 200, seed) < 0.05
+type Rates = Iterator[tuple[str, float]]
 
 
-def williams(coefficient, random, bias, _seed):
-    samples = (points(v, coefficient.level) for v in campaign(random, SYSTEMS, TOPICS, bias))
-    return williams_p(*samples, coefficient.method) < 0.05
+def shuffled(study: Study, random: np.random.Generator) -> Study:
+    [(name, judged)] = study.judgments.items()
+    systems, topics = map(random.permutation, judged.shape)
+    return replace(study, judgments={name: judged[systems][:, topics]})
 
 
-def equal_systems(systems, topics, random, bias):
-    scores = random.normal(size=(systems, topics)) + bias * random.normal(size=topics)
-    return scores, *np.triu_indices(systems, 1)
+def of_correlations(study: Study, random: np.random.Generator, trials: int) -> Rates:
+    """Without intervals, which can only raise a p: the default rejects no more often than this."""
+    one = replace(study, metrics={MEASURE: study.metrics[MEASURE]})
+    plan = Plan("system,pooled", resamples=0)
+    found = [correlations(shuffled(one, random), plan).rows for _ in range(trials)]
+    for rows in zip(*found, strict=True):
+        yield f"rejects: {rows[0].level} {rows[0].method}", np.mean([r.p < 0.05 for r in rows])
 
 
-def any_differ(systems, topics, random, bias, seed):
-    found = paired_differences(*equal_systems(systems, topics, random, bias), 1000, seed)
-    return holm(found.p).min() < 0.05
+def of_contests(study: Study, random: np.random.Generator, trials: int) -> Rates:
+    two = replace(study, metrics={name: study.metrics[name] for name in (MEASURE, RIVAL)})
+    plan = Plan(methods="pearson", resamples=99)
+    found = [contests(shuffled(two, random), plan, None, "both").rows for _ in range(trials)]
+    for rows in zip(*found, strict=True):
+        yield f"rejects: --versus, {rows[0].level}", np.mean([row.p < 0.05 for row in rows])
+        if (level := rows[0].level) != "summary":
+            yield f"rejects: Williams, {level}", np.mean([row.williams < 0.05 for row in rows])
 
 
-def difference_covered(topics, random, bias, seed):
-    found = paired_differences(*equal_systems(2, topics, random, bias), 1000, seed)
-    return found.low[0] <= 0 <= found.high[0]
+def of_intervals(study: Study, random: np.random.Generator, trials: int) -> Rates:
+    """The truth is the mean over all topics. An interval that is withheld counts as a miss."""
+    scores = study.metrics[MEASURE]
+    for topics in (6, 10, 50):
+        first = random.integers(len(scores), size=10 * trials)
+        second = (first + random.integers(1, len(scores), len(first))) % len(scores)
+        drawn = random.integers(scores.shape[1], size=(len(first), topics))
+        a, b = scores[first[:, None], drawn], scores[second[:, None], drawn]
+        truth = scores.mean(1)[first]
+        low, high = np.array([*map(mean_interval, a)]).T
+        yield f"covers: mean, {topics} topics", np.mean((low <= truth) & (truth <= high))
+        truth -= scores.mean(1)[second]
+        low, high, _ = sign_flip_test(a - b, 1000, 0)
+        yield f"covers: difference, {topics} topics", np.mean((low <= truth) & (truth <= high))
 
 
-def truth(coefficient, bias):
-    """The correlation over endless systems and topics. All is normal, so it has a formula."""
-    shared, own = {
-        "system": (0.25, bias**2),
-        "summary": (1.25, 1 + bias**2),
-        "pooled": (1.5, 1 + 2 * bias**2),
-    }[coefficient.level]
-    r = shared / (shared + own)
-    return {
-        "pearson": r,
-        "spearman": 6 / np.pi * np.arcsin(r / 2),
-        "kendall": 2 / np.pi * np.arcsin(r),
-    }[coefficient.method]
+def of_the_gate(study: Study, random: np.random.Generator, trials: int) -> Rates:
+    """Two equal systems, each of which gets a real system's summary at random on each topic."""
+    scores, failed = study.metrics[MEASURE], []
+    for seed in range(trials):
+        topics = random.choice(scores.shape[1], 50, replace=False)
+        field = entrants(frame(m=random.permuted(scores[:, topics], axis=0)[:2]), baseline="0")
+        failed.append(not comparisons(field, 1000, seed, 0).findings["passed"])
+    yield "fails: the gate, on an equal system", np.mean(failed)
 
 
-def covered(coefficient, random, bias, seed):
-    if coefficient.level == "system" and not bias:
-        return np.nan  # the truth is 1, which no sample with noise can reach
-    x, _, y = campaign(random, SYSTEMS, TOPICS, bias)
-    low, high = correlation_interval(x, y, coefficient, 1000, seed)
-    return low <= truth(coefficient, bias) <= high
+def of_the_control(paths: tuple, random: np.random.Generator, trials: int) -> Rates:
+    """One real system against itself, cut shorter on one side than on the other."""
+    topics = [*evalkit.read_campaign(peers=paths[0], models=paths[1]).by_topic()][:500]
+    words = [topic.peers[1].split() for topic in topics]
+    longest = np.median([*map(len, words)])
+    cuts = (np.arange(4, 21) * longest // 20).astype(int)
+    peers = {str(cut): [" ".join(text[:cut]) for text in words] for cut in cuts}
+    models = [list(topic.models) for topic in topics]
+    scores = evalkit.score(peers=peers, models=models, metrics="rouge-2,words")
+    found = []
+    for _ in range(trials):
+        chosen = random.choice(len(topics), 50, replace=False)
+        cells = np.stack([random.integers(0, 11, 50), random.integers(6, 17, 50)]), chosen
+        pair = scores[MEASURE][cells], scores["words"][cells]
+        plain = sign_flip_test(pair[0][:1] - pair[0][1:], 200, 0)[2]
+        found.append([plain[0], adjusted_differences(*pair, np.array([0]), np.array([1])).p[0]])
+    rates = np.mean(np.array(found) < 0.05, axis=0)
+    yield "rejects: length alone, without --control", rates[0]
+    yield "rejects: length alone, --control words", rates[1]
 
 
-def prediction_covered(random, bias, _seed):
-    x, _, y = (scores.mean(1) for scores in campaign(random, SYSTEMS, TOPICS, bias))
-    _, low, high = fit_line(x[1:], y[1:]).predict(x[0])
-    return low <= y[0] <= high
-
-
-def cases() -> Iterator[tuple[str, Trial]]:
-    every = {f"{lv} {m}": Coefficient(lv, m) for lv in LEVELS for m in METHODS}
-    single = {name: c for name, c in every.items() if c.level != "summary"}
-    for name, c in single.items():
-        yield f"rejects: correlation, {name}", partial(unrelated, c)
-    for name, c in every.items():
-        yield f"rejects: two metrics, permutation, {name}", partial(swapped, c, "both")
-    for name in ("summary pearson", "pooled pearson"):
-        for swap in ("systems", "topics"):
-            label = f"rejects: two metrics, --swap {swap}, {name}"
-            yield label, partial(swapped, every[name], swap)
-    for name, c in single.items():
-        if c.method != "kendall":
-            yield f"rejects: two metrics, Williams, {name}", partial(williams, c)
-    yield "rejects: compare, 2 systems", partial(any_differ, 2, TOPICS)
-    yield "rejects: compare, any pair of 12 systems", partial(any_differ, 12, TOPICS)
-    for name, c in every.items():
-        yield f"covers: correlation, {name}", partial(covered, c)
-    for topics in (TOPICS, 100):
-        yield f"covers: difference, {topics} topics", partial(difference_covered, topics)
-    yield "covers: prediction", prediction_covered
+def rates(paths: tuple, trials: int) -> dict[str, float]:
+    scores = evalkit.score(peers=paths[0], models=paths[1], metrics="rouge-1,rouge-2")
+    writers = [name for name, is_one in zip(scores.systems, scores.authors, strict=True) if is_one]
+    study, random = line_up(scores, paths[2], exclude=writers), np.random.default_rng(2006)
+    checks = of_correlations, of_contests, of_intervals, of_the_gate
+    found = {name: rate for check in checks for name, rate in check(study, random, trials)}
+    return found | dict(of_the_control(paths, random, trials))
 
 
 def main(trials: int = 1000) -> None:
-    rows = []
-    for name, trial in cases():
-        rates = []
-        for bias in BIASES:
-            random = np.random.default_rng(2006)
-            rates.append(100 * np.mean([trial(random, bias, seed) for seed in range(trials)]))
-        rows.append([name, *(None if np.isnan(rate) else rate for rate in rates)])
-    headers = [f"% of {trials:,} studies", "independent errors", "system and topic biases"]
-    print(tabulate(rows, headers, "pipe", floatfmt=".1f"))
+    warnings.simplefilter("ignore", evalkit.Notice)
+    found = [rates(paths, trials) for paths in COLLECTIONS.values()]
+    rows = [[name, *(100 * one[name] for one in found)] for name in found[0]]
+    print(tabulate(rows, [f"% of {trials:,} trials", *COLLECTIONS], "pipe", floatfmt=".1f"))
 
 
 if __name__ == "__main__":

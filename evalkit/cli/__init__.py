@@ -14,6 +14,7 @@ _COMMANDS = {
     "pyramid": "Score annotations, annotate peers, build pyramids.",
     "correlate": "Correlate metrics with human judgments.",
     "compare": "Test which systems really differ.",
+    "agreement": "Measure how well annotators agree.",
     "report": "Write a self-contained HTML report.",
     "plot": "Draw scores as SVG, PNG or PDF.",
     "align": "Find the source sentences of summary sentences.",

@@ -1,12 +1,13 @@
 """`evalkit correlate`."""
 
+from dataclasses import fields
 from typing import Any
 
 import click
 
 from evalkit.cli.common import MACHINE_FORMATS, choose_format, print_table
-from evalkit.cli.study_options import study_options
-lazy from evalkit.report.studies import correlation_grid, long_table, tests_table
+from evalkit.cli.study_options import judgment_options, study_options
+lazy from evalkit.report.studies import contests_table, correlation_grid, long_table
 lazy from evalkit.study.correlations import correlations
 lazy from evalkit.study.metric_comparisons import contests, with_rival
 lazy from evalkit.study.pairing import line_up
@@ -15,7 +16,7 @@ lazy from evalkit.study.regression import regression
 
 
 @click.command("correlate")
-@click.argument("scores", type=click.Path())
+@click.argument("scores", nargs=-1, required=True, type=click.Path())
 @click.option(
     "--human",
     type=click.Path(),
@@ -31,12 +32,10 @@ lazy from evalkit.study.regression import regression
 @click.option(
     "--methods",
     metavar="LIST",
-    default="pearson,spearman,kendall",
-    show_default=True,
-    help="Kendall's is tau-b.",
+    help="Of pearson, spearman, kendall (tau-b) and, for a yes-or-no judgment, auc. Default: all.",
 )
 @click.option("--metrics", metavar="LIST", help="Only these columns of SCORES.")
-@click.option("--judgments", metavar="LIST", help="Only these judgments.")
+@judgment_options
 @click.option(
     "--constant-topics",
     type=click.Choice(["skip", "zero"]),
@@ -55,9 +54,9 @@ lazy from evalkit.study.regression import regression
 @click.option("--predict", is_flag=True, help="Fit a line from one metric to one judgment instead.")
 @study_options
 def command(
-    scores: str,
+    scores: tuple[str, ...],
     human: tuple[str, ...],
-    metrics: list[str] | None,
+    metrics: str | None,
     versus: str | None,
     swap: str | None,
     predict: bool,
@@ -73,18 +72,19 @@ def command(
     """
     if predict and versus is not None:
         raise click.UsageError("--predict and --versus print different tables: give one")
+    if predict and options["control"]:
+        raise click.UsageError("--predict fits a line to one metric alone: drop --control")
     if swap and versus is None:
         raise click.UsageError("--swap is an option of the test between metrics: add --versus")
-    form = choose_format(form, output, [scores, *human])
-    chosen = {name: options.pop(name) for name in ("judgments", "systems", "exclude", "authors")}
-    plan = Plan(**options)
-    study = line_up(scores, human, metrics=with_rival(metrics, versus), **chosen)
+    form = choose_format(form, output, [*scores, *human])
+    plan = Plan(**{one.name: options.pop(one.name) for one in fields(Plan)})
+    study = line_up(scores, human, metrics=with_rival(metrics, versus), **options)
     if predict:
         table = long_table(regression(study, None, None).predictions)
     elif versus is not None:
         tests = contests(study, plan, versus, swap or "both")
-        table = long_table(tests) if form in MACHINE_FORMATS else tests_table(tests, form)
+        table = long_table(tests) if form in MACHINE_FORMATS else contests_table(tests)
     else:
         found = correlations(study, plan)
-        table = long_table(found) if form in MACHINE_FORMATS else correlation_grid(found, form)
+        table = long_table(found) if form in MACHINE_FORMATS else correlation_grid(found)
     print_table(table, form, output)

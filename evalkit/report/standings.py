@@ -9,10 +9,12 @@ import numpy as np
 from evalkit.arrays import Floats, Ints
 from evalkit.scoring.ranks import Standing
 from evalkit.scoring.scores import Scores
+from evalkit.stats.significance import LEVEL
 from evalkit.study.choices import choose
 from evalkit.study.comparisons import comparisons
+from evalkit.study.entrants import entrants
 
-SIGNIFICANT = 0.05
+SIGNIFICANT = LEVEL
 MOST_COMPARED = 60  # systems, which is as many as a grid or a plot can show
 
 
@@ -26,7 +28,10 @@ def leading_measure(table: Scores, measure: str | None) -> str:
 
 @dataclass(frozen=True)
 class Verdicts:
-    """Square arrays over `systems`, best first: each row's system less each column's."""
+    """Square arrays over `systems`, best first: each row's system less each column's.
+
+    `finding` has the verdict of `evalkit compare`, in plain sentences.
+    """
 
     measure: str
     systems: list[int]
@@ -34,8 +39,11 @@ class Verdicts:
     low: Floats
     high: Floats
     p: Floats
+    topics: Ints
+    finding: Sequence[str]
     method: Sequence[str]
     caveats: Sequence[str]
+    correction: str = "Holm"
 
     @cached_property
     def signs(self) -> Ints:
@@ -46,26 +54,26 @@ class Verdicts:
 def verdicts(table: Scores, standing: Standing, authors: bool) -> Verdicts | None:
     """The tests of `evalkit compare`. None where there is nothing to test."""
     taking_part = [at for at in standing.scored if authors or not standing.is_author[at]]
-    chosen = sorted(taking_part, key=lambda at: -standing.mean[at].round(12))[:MOST_COMPARED]
+    chosen = taking_part[:MOST_COMPARED]
     if standing.higher_is_better is None:
         return None
     if len(chosen) < 2 or len(table.topics) < 2 or not table.resamples:
         return None
     place = {table.systems[system]: at for at, system in enumerate(chosen)}
-    results = comparisons(
-        table,
-        standing.measure,
-        systems=list(place),
-        authors=authors,
-        resamples=table.resamples,
-        seed=table.seed,
-    )
+    field = entrants(table, [standing.measure], systems=list(place), authors=authors)
+    results = comparisons(field, table.resamples, table.seed)
     grid = np.full((4, len(chosen), len(chosen)), np.nan)
+    topics = np.zeros(grid.shape[1:], np.int64)
     for row in results.rows:
-        grid[:, place[row.system], place[row.other]] = row.difference, row.low, row.high, row.p
-        grid[:, place[row.other], place[row.system]] = -row.difference, -row.high, -row.low, row.p
+        a, b = place[row.system], place[row.other]
+        grid[:, a, b] = row.difference, row.low, row.high, row.p
+        grid[:, b, a] = -row.difference, -row.high, -row.low, row.p
+        topics[a, b] = topics[b, a] = row.topics
     caveats = [*results.caveats]
     if len(chosen) < len(taking_part):
         caveats.append(f"Only the best {len(chosen)} of {len(taking_part):,} systems are compared.")
     difference, low, high, p = grid
-    return Verdicts(standing.measure, chosen, difference, low, high, p, results.method, caveats)
+    finding = results.findings["verdict"].splitlines()
+    return Verdicts(
+        standing.measure, chosen, difference, low, high, p, topics, finding, results.method, caveats
+    )

@@ -8,6 +8,8 @@ import numpy as np
 
 from evalkit.arrays import Bools, Floats, Ints
 
+SIGNS = {True: 1, False: -1, None: 0}  # by a measure's `higher_is_better`
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -28,8 +30,7 @@ class Standing:
     @cached_property
     def order(self) -> list[int]:
         """Best first; then the systems that are apart, by their topics; then the human writers."""
-        sign = {True: 1, False: -1, None: 0}[self.higher_is_better]
-        merit = np.nan_to_num(sign * self.mean.round(12), nan=-np.inf)
+        merit = np.nan_to_num(SIGNS[self.higher_is_better] * self.mean.round(12), nan=-np.inf)
         is_apart = ~self.is_comparable & ~self.is_author
         keys = np.where(is_apart, -self.topics, -merit), is_apart, self.is_author
         order: list[int] = np.lexsort(keys).tolist()

@@ -1,9 +1,12 @@
 """Seeded percentile intervals."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from evalkit.stats.arrays import Floats, blocks
-from evalkit.stats.levels import Coefficient, weighted
+from evalkit.stats.levels import Coefficient, correlation, is_binned, weighted
 from evalkit.stats.short_samples import MOST_POINTS
 
 # Weights, of all kinds together, in one batch of resamples.
@@ -24,17 +27,35 @@ def interval(values: Floats) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def correlation_interval(
-    x: Floats, y: Floats, coefficient: Coefficient, resamples: int, seed: int
-) -> tuple[float, float]:
-    """The 95% interval of a correlation, resampling systems and topics together."""
+def bootstrap_p(values: Floats, null: float) -> float:
+    """Twice the share of the resamples that lie on the thinner side of a value."""
+    values = values[~np.isnan(values)]
+    # The margin is the precision of a resampled correlation.
+    thinner = min(np.sum(values <= null + 1e-6), np.sum(values >= null - 1e-6))
+    return min(2 * (int(thinner) + 1) / (len(values) + 1), 1)
+
+
+def resampled_correlations(
+    x: Floats,
+    y: Floats,
+    coefficients: Sequence[Coefficient],
+    resamples: int,
+    seed: int,
+    control: Floats | None = None,
+) -> Floats:
+    """Coefficients by resamples, of systems and topics together. Equal shapes draw alike."""
     # A stream for each axis makes the draws the same however they are batched.
     streams = list(zip(np.random.default_rng(seed).spawn(2), x.shape, strict=True))
-    values = np.empty(resamples)
+    coarse = [replace(one, coarse=True) for one in coefficients]
+    values = np.empty((len(coarse), resamples))
     for some in blocks(resamples, weights_in_resample(x.shape), BATCH):
-        drawn = (multiplicities(random, len(values[some]), size) for random, size in streams)
-        values[some] = weighted(x, y, coefficient, *drawn)
-    return interval(values)
+        drawn = [multiplicities(random, some.stop - some.start, size) for random, size in streams]
+        for row, one in zip(values, coarse, strict=True):
+            row[some] = weighted(x, y, one, drawn[0], drawn[1], control)
+    for row, exact, one in zip(values, coefficients, coarse, strict=True):
+        if resamples and is_binned(x, one):  # bins keep the resamples' spread, but not their place
+            row += correlation(x, y, exact, control) - correlation(x, y, one, control)
+    return np.clip(values, -1, 1)
 
 
 def weights_in_resample(shape: tuple[int, ...]) -> int:

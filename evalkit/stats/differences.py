@@ -1,14 +1,19 @@
 """Paired differences between systems: their means, intervals and sign-flip permutation test."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.special import stdtrit
 
 from evalkit.arrays import Ints
 from evalkit.stats.arrays import NOISE, Floats, blocks, divide, mean
-from evalkit.stats.bootstrap import BATCH, interval, multiplicities
-from evalkit.stats.significance import SMALLEST
+from evalkit.stats.bootstrap import BATCH
+from evalkit.stats.means import FEWEST_TOPICS
+from evalkit.stats.significance import LEVEL, SMALLEST
+
+POWER = 0.8
 
 _MOST_EXACT = 15  # topics, up to which every pattern of signs is tried
 _TAIL = 0.1  # below this, a p-value is worth a closer look
@@ -23,7 +28,17 @@ class Differences:
     low: Floats
     high: Floats
     p: Floats
+    error: Floats  # the standard error, with its degrees of freedom
+    freedom: Floats
     topics: Ints
+    higher: Ints  # the topics on which the first system's score is
+    lower: Ints
+
+    def detectable(self, level: float) -> Floats:
+        """The true difference that a test at this level would find four times in five."""
+        points = stdtrit(self.freedom, 1 - level / 2) + stdtrit(self.freedom, POWER)
+        sizes: Floats = points * self.error
+        return sizes
 
 
 def paired_differences(
@@ -31,66 +46,109 @@ def paired_differences(
 ) -> Differences:
     """Systems `first` less systems `second`, each pair over the topics that both have."""
     scores = scores[:, ~np.isnan(scores).all(0)] if np.isfinite(scores).any() else scores
-    means, low, high, p = np.full((4, len(first)), np.nan)
-    topics = np.zeros(len(first), np.intp)
+    means, low, high, p, error = np.full((5, len(first)), np.nan)
+    topics, higher, lower = np.zeros((3, len(first)), np.int64)
     for pairs in blocks(len(first), max(scores.shape[1], resamples), BATCH):
-        a, b = scores[first[pairs]], scores[second[pairs]]
-        gaps = a - b
-        gaps[np.abs(gaps) <= NOISE * np.abs(a)] = 0
+        gaps = gaps_between(scores[first[pairs]], scores[second[pairs]])
         average = mean(gaps, 1)
         means[pairs] = np.where(np.abs(average) <= NOISE * mean(np.abs(gaps), 1), 0, average)
         topics[pairs] = np.sum(~np.isnan(gaps), 1)
+        higher[pairs], lower[pairs] = np.sum(gaps > 0, 1), np.sum(gaps < 0, 1)
+        error[pairs] = np.sqrt(divide(mean((gaps - average[:, None]) ** 2, 1), topics[pairs] - 1))
         if resamples:
-            low[pairs], high[pairs] = _intervals(gaps, resamples, seed)
-            p[pairs] = sign_flip_p(np.nan_to_num(gaps), resamples, seed)
-    for unknown in (low, high, p):
-        unknown[topics < 2] = np.nan
-    return Differences(means, low, high, p, topics)
+            low[pairs], high[pairs], p[pairs] = sign_flip_test(gaps, resamples, seed)
+    p[topics < 2] = np.nan
+    return Differences(means, low, high, p, error, topics - 1.0, topics, higher, lower)
 
 
-def _intervals(gaps: Floats, resamples: int, seed: int) -> Floats:
+def gaps_between(a: Floats, b: Floats) -> Floats:
+    """a - b, where scores that differ only by rounding are equal."""
+    gaps = a - b
+    gaps[np.abs(gaps) <= NOISE * np.abs(a)] = 0
+    return gaps
+
+
+def sign_flip_test(gaps: Floats, resamples: int, seed: int) -> tuple[Floats, Floats, Floats]:
+    """For each row, the ends of its mean's 95% interval, and its p.
+
+    p is the chance that random signs give a sum as far from 0 as the row's own. The interval has
+    the differences that this same test would not reject (Hartigan, 1969), so the two agree.
+    """
     random = np.random.default_rng(seed)
-    present = ~np.isnan(gaps)
-    filled, size = np.nan_to_num(gaps), gaps.shape[1]
-    means = np.empty((len(gaps), resamples))
-    for some in blocks(resamples, size, BATCH):
-        weights = multiplicities(random, some.stop - some.start, size).T
-        counts = np.array(size) if present.all() else present @ weights
-        means[:, some] = divide(filled @ weights, counts)
-    ends: Floats = np.percentile(means, [2.5, 97.5], axis=1)
-    for pair in np.flatnonzero(np.isnan(ends[0])):  # some resample missed all of its topics
-        ends[:, pair] = interval(means[pair])
-    return ends
+    counts = np.sum(~np.isnan(gaps), 1)
+    low, high, p = found = np.full((3, len(gaps)), np.nan)
+    for count in {*counts[(counts > 0) & (counts <= _MOST_EXACT)].tolist()}:
+        patterns = [_all_patterns(count)]
+        for some in blocks(len(rows := np.flatnonzero(counts == count)), 2**count, BATCH):
+            packed = np.sort(gaps[rows[some]], axis=1)[:, :count]  # which puts NaN last
+            found[:, rows[some]] = _flipped(packed, patterns, 0)
+    if (many := counts > _MOST_EXACT).any():
+        shapes = (
+            (s.stop - s.start, gaps.shape[1]) for s in blocks(resamples, gaps.shape[1], BATCH)
+        )
+        drawn = (random.integers(2, size=shape, dtype=bool).T.astype(float) for shape in shapes)
+        found[:, many] = _flipped(gaps[many], drawn, 1)
+        closer = _closer_p(np.nan_to_num(gaps[many]), p[many], resamples, random)
+        # At the very edge two estimates of p may disagree, and the interval's own then stands.
+        at_odds = (closer < LEVEL) & (low[many] <= 0) & (high[many] >= 0)
+        p[many] = np.where(at_odds, np.maximum(p[many], LEVEL), closer)
+    low[counts < FEWEST_TOPICS] = high[counts < FEWEST_TOPICS] = np.nan
+    return low, high, p
 
 
-def sign_flip_p(gaps: Floats, resamples: int, seed: int) -> Floats:
-    """For each row, the chance that random signs give a sum as far from 0 as the row's own.
+def _all_patterns(topics: int) -> Floats:
+    """Topics by patterns. Opposite signs give the opposite sum, so the last topic never flips."""
+    return (np.arange(2 ** (topics - 1)) >> np.arange(topics)[:, None] & 1).astype(float)
+
+
+def _flipped(gaps: Floats, batches: Iterable[Floats], observed: int) -> Floats:
+    """Low, high and p, from patterns that flip some topics, and `observed` ones that flip none.
+
+    A pattern is as extreme as the data, under any true difference that lies between the mean of
+    its flipped topics and the mean of its others.
+    """
+    filled, present = np.nan_to_num(gaps), ~np.isnan(gaps)
+    total, count = filled.sum(1, keepdims=True), present.sum(1, keepdims=True)
+    lows, highs = (
+        [np.full((len(gaps), observed), -np.inf)],
+        [np.full((len(gaps), observed), np.inf)],
+    )
+    for patterns in batches:
+        sums = filled @ patterns
+        counts = patterns.sum(0) if present.all() else present @ patterns
+        means = divide(sums, counts), divide(total - sums, count - counts)
+        # A mean of no topics is NaN: that pattern is the data's own, and always as extreme.
+        lows.append(np.fmax(np.minimum(*means), -np.inf))
+        highs.append(np.fmin(np.maximum(*means), np.inf))
+    low, high = np.concatenate(lows, 1), np.concatenate(highs, 1)
+    noise = 1e3 * NOISE * np.abs(filled).sum(1) / count[:, 0]
+    p = np.mean((low <= noise[:, None]) & (high >= -noise[:, None]), axis=1)
+    place = math.ceil(LEVEL * low.shape[1]) - 1
+    low.partition(place)
+    high.partition(-1 - place)
+    ends = np.stack([low[:, place], high[:, -1 - place]])
+    ends[np.abs(ends) <= noise] = 0
+    return np.vstack([np.where(np.isfinite(ends), ends, np.nan), p])
+
+
+def _closer_p(gaps: Floats, p: Floats, resamples: int, random: np.random.Generator) -> Floats:
+    """Exact where few topics differ, and drawn again from the tail where p is small.
 
     A thousand plain draws cannot show a p below 0.001, and Holm's correction multiplies that by
-    hundreds of pairs: nothing would ever differ. So small p-values are drawn again, from the tail.
+    hundreds of pairs: nothing would ever differ.
     """
-    sizes = np.abs(gaps)
+    sizes, p = np.abs(gaps), p.copy()
     reach = np.abs(gaps.sum(1)) - 1e3 * NOISE * sizes.sum(1)  # an equal sum counts as reaching it
-    p = np.empty(len(gaps))
     few = np.count_nonzero(sizes, axis=1) <= _MOST_EXACT
     if few.any():
         p[few] = _exact_p(np.sort(sizes[few], axis=1)[:, -_MOST_EXACT:], reach[few])
-    random = np.random.default_rng(seed)
-    many, extreme = gaps[~few], np.ones(np.sum(~few))
-    for some in blocks(resamples, gaps.shape[1], BATCH):
-        signs = 2.0 * random.integers(2, size=(some.stop - some.start, gaps.shape[1]), dtype=bool)
-        extreme += np.sum(np.abs((signs - 1) @ many.T) >= reach[~few], axis=0)
-    p[~few] = extreme / (resamples + 1)
-    tail = ~few & (p < _TAIL)
-    if tail.any():
+    if (tail := ~few & (p < _TAIL)).any():
         p[tail] = _tail_p(sizes[tail], reach[tail], resamples, random)
     return p
 
 
 def _exact_p(sizes: Floats, reach: Floats) -> Floats:
-    topics = sizes.shape[1]
-    # Opposite signs give the opposite sum, so the last topic's sign can stay as it is.
-    signs = 1.0 - 2 * (np.arange(2 ** (topics - 1)) >> np.arange(topics)[:, None] & 1)
+    signs = 1 - 2 * _all_patterns(sizes.shape[1])
     p = np.empty(len(sizes))
     for rows in blocks(len(sizes), signs.shape[1]):
         p[rows] = np.mean(np.abs(sizes[rows] @ signs) >= reach[rows, None], axis=1)

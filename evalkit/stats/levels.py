@@ -1,11 +1,12 @@
 """The correlation of a metric with a judgment at the system, summary and pooled levels."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from evalkit.arrays import Ints
 from evalkit.stats import long_sample, short_samples
@@ -15,48 +16,106 @@ from evalkit.stats.arrays import (
     Terms,
     blocks,
     divide,
+    mean,
+    ranks,
     standardized,
+    system_means,
     tie_noise,
     varies,
 )
 
 LEVELS = ("system", "summary", "pooled")
 METHODS = ("pearson", "spearman", "kendall")
+AUC = "auc"  # the area under the ROC curve, which comes from the same terms as Kendall's tau
+
+_BINS = 64  # of each side's ranks
 
 
 @dataclass(frozen=True)
 class Coefficient:
-    """Which correlation. `constant_is_zero` counts a topic where only the metric is constant."""
+    """Which correlation.
+
+    Attributes:
+        constant_is_zero: Counts a topic where only the metric is constant.
+        coarse: Lets a long pooled sample be ranked in bins, which is close enough for resamples.
+    """
 
     level: str
     method: str
     constant_is_zero: bool = False
+    coarse: bool = False
+
+    @property
+    def chance(self) -> float:
+        """Its value where the metric tells nothing."""
+        return 0.5 if self.method == AUC else 0
 
 
-def correlation(x: Floats, y: Floats, coefficient: Coefficient) -> float:
+def correlation(
+    x: Floats, y: Floats, coefficient: Coefficient, control: Floats | None = None
+) -> float:
     """The correlation of a metric x with a judgment y, which lack the same summaries; or NaN."""
     if not x.size:
         return np.nan
     systems, topics = np.ones((1, x.shape[0])), np.ones((1, x.shape[1]))
-    return float(weighted(x, y, coefficient, systems, topics)[0])
+    return float(weighted(x, y, coefficient, systems, topics, control)[0])
 
 
 def weighted(
-    x: Floats, y: Floats, coefficient: Coefficient, systems: Floats, topics: Floats
+    x: Floats,
+    y: Floats,
+    coefficient: Coefficient,
+    systems: Floats,
+    topics: Floats,
+    control: Floats | None = None,
 ) -> Floats:
     """The correlation with each system and topic repeated as often as a row of weights says.
 
-    `systems` and `topics` have a row for each resample, or one row for all.
+    `systems` and `topics` have a row for each resample, or one row for all. With `control`, it is
+    the partial correlation.
     """
-    if coefficient.level == "summary":
-        return _summary_level(x, y, coefficient, systems, topics)
+    level, method = coefficient.level, coefficient.method
+    if control is not None and method == "kendall":
+        # Kendall's own partial tau is not 0 where the control explains everything.
+        x, y, control = residuals(x, control, level), residuals(y, control, level), None
+    pairs = [(x, y)] if control is None else [(x, y), (x, control), (y, control)]
+    if level == "summary":
+        return _summary_level(pairs, coefficient, systems, topics)
     count = max(len(systems), len(topics))
     systems, topics = (np.broadcast_to(w, (count, w.shape[1])) for w in (systems, topics))
-    terms = _system_terms if coefficient.level == "system" else _pooled_terms
-    return _ratio(terms(x, y, coefficient.method, systems, topics))
+    terms: Callable[..., Terms] = _system_terms if level == "system" else _pooled_terms
+    if is_binned(x, coefficient):
+        terms = _binned_terms
+    return _value(_partial(*(terms(*pair, method, systems, topics) for pair in pairs)), method)
 
 
-def _ratio(terms: Terms) -> Floats:
+def is_binned(x: Floats, coefficient: Coefficient) -> bool:
+    ranks_all = coefficient.level == "pooled" and coefficient.method != "pearson"
+    return coefficient.coarse and ranks_all and np.count_nonzero(~np.isnan(x)) > 2 * _BINS**2
+
+
+def residuals(values: Floats, control: Floats, level: str) -> Floats:
+    """The values less their least-squares line on the control, as fitted at a level."""
+    axis = 0 if level == "summary" else None
+    v, z = (system_means(values), system_means(control)) if level == "system" else (values, control)
+    z = (z - mean(z, axis)) * varies(z, axis)
+    slope = np.nan_to_num(divide(mean(z * v, axis), mean(z * z, axis)))
+    left: Floats = values - slope * control
+    return left
+
+
+def _partial(terms: Terms, *with_control: Terms) -> Terms:
+    """The terms with a control held fixed, given each side's terms with it, if there are any."""
+    if not with_control:
+        return terms
+    r, a, b = (np.nan_to_num(_value(one, "pearson")) for one in (terms, *with_control))
+    left = np.stack([1 - a * a, 1 - b * b])
+    return np.stack([r - a * b, *(left * (left > 1e-6) * (terms[1:] > 0))])
+
+
+def _value(terms: Terms, method: str) -> Floats:
+    if method == AUC:
+        return np.clip((1 + divide(terms[0], terms[2])) / 2, 0, 1)
     return np.clip(divide(terms[0], np.sqrt(np.maximum(terms[1] * terms[2], 0))), -1, 1)
 
 
@@ -83,11 +142,13 @@ def _system_terms(x: Floats, y: Floats, method: str, systems: Floats, topics: Fl
 
 
 def _summary_level(
-    x: Floats, y: Floats, coefficient: Coefficient, systems: Floats, topics: Floats
+    pairs: list[tuple[Floats, Floats]], coefficient: Coefficient, systems: Floats, topics: Floats
 ) -> Floats:
     total, count = np.zeros((2, max(len(systems), len(topics))))
-    for columns, terms in _topic_terms(x, y, coefficient.method, systems):
-        values = _ratio(terms)
+    each_pair = (_topic_terms(*pair, coefficient.method, systems) for pair in pairs)
+    for found in zip(*each_pair, strict=True):
+        columns, terms = found[0][0], _partial(*(terms for _, terms in found))
+        values = _value(terms, coefficient.method)
         undefined = np.isnan(values)
         values[undefined] = 0
         counted = terms[2] > 0 if coefficient.constant_is_zero else ~undefined
@@ -146,3 +207,23 @@ def _pooled_terms(x: Floats, y: Floats, method: str, systems: Floats, topics: Fl
 
     budget = max(BLOCK, min(64 * len(rows), 32 * BLOCK))
     return np.concatenate([terms(partial(weigh, r)) for r in blocks(count, len(rows), budget)], 1)
+
+
+def _binned_terms(x: Floats, y: Floats, method: str, systems: Floats, topics: Floats) -> Terms:
+    """Pooled terms from a table of the two sides' binned ranks, whose cells are weighed points."""
+    rows, columns = np.nonzero(~np.isnan(x))
+    a, b = (ranks(_flattened(v[rows, columns], None)[:, None])[:, 0] - 1 for v in (x, y))
+    cell = (a * _BINS // len(a) * _BINS + b * _BINS // len(b)).astype(np.int64)
+    # A group is one system's summaries in one cell.
+    groups, group = np.unique(cell * len(x) + rows, return_inverse=True)
+    cells, cell = np.unique(groups // len(x), return_inverse=True)
+    of_topics = csr_array((np.ones(len(group), np.float32), (group, columns)))
+    of_groups = csr_array((np.ones(len(cell), np.float32), (cell, np.arange(len(cell)))))
+    terms = long_sample.rank_terms(1.0 * (cells // _BINS), 1.0 * (cells % _BINS), method)
+    parts = []
+    for some in blocks(len(systems), 1, 32):
+        by_system, by_topic = (w[some].T.astype(np.float32, order="C") for w in (systems, topics))
+        by_group = of_topics @ by_topic[: of_topics.shape[1]]
+        by_group *= by_system[groups % len(x)]
+        parts.append(terms((of_groups @ by_group).__getitem__))
+    return np.concatenate(parts, axis=1)

@@ -1,10 +1,13 @@
 """The paired permutation test of whether two metrics agree equally well with a judgment."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from evalkit.arrays import Ints
 from evalkit.stats.arrays import Floats, blocks, ranks, standardized, system_means, varies
 from evalkit.stats.bootstrap import BATCH, weights_in_resample
-from evalkit.stats.levels import Coefficient, correlation, weighted
+from evalkit.stats.levels import Coefficient, weighted
 
 SWAPS = ("both", "systems", "topics")
 
@@ -55,9 +58,16 @@ def _p(
     resamples: int,
     seed: int,
 ) -> float:
-    observed = abs(correlation(x, y, coefficient) - correlation(other, y, coefficient))
     both, twice = np.concatenate([x, other], axis), np.concatenate([y, y], axis)
     size, whole = x.shape[axis], np.ones((1, x.shape[1 - axis]))
+
+    def gaps(swapped: Ints) -> Floats:
+        chosen = np.block([[1 - swapped, swapped], [swapped, 1 - swapped]]).astype(float)
+        weights = (whole, chosen) if axis else (chosen, whole)
+        found = weighted(both, twice, replace(coefficient, coarse=True), *weights)
+        return np.abs(found[: len(swapped)] - found[len(swapped) :])
+
+    observed = gaps(np.zeros((1, size), np.int64))[0]
     exact = size <= resamples.bit_length()
     # A swap and its opposite give the same difference, so half of all swaps are enough.
     count = 2 ** (size - 1) if exact else resamples
@@ -69,10 +79,7 @@ def _p(
             swapped = numbers >> np.arange(size) & 1
         else:
             swapped = random.integers(2, size=(len(numbers), size))
-        chosen = np.block([[1 - swapped, swapped], [swapped, 1 - swapped]]).astype(float)
-        weights = (whole, chosen) if axis else (chosen, whole)
-        first, second = weighted(both, twice, coefficient, *weights).reshape(2, -1)
-        # The margin is the precision of a resampled correlation.
-        extreme += int(np.sum(np.abs(first - second) >= observed - 1e-6))
-        defined += int(np.sum(~np.isnan(first - second)))
+        found = gaps(swapped)
+        extreme += int(np.sum(found >= observed - 1e-6))  # the precision of a resampled correlation
+        defined += int(np.sum(~np.isnan(found)))
     return extreme / defined if defined else np.nan

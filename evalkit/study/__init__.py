@@ -1,5 +1,5 @@
-"""Correlation studies and system comparison.
+"""Studies of tables of scores: which system is better, and how well metrics and people agree.
 
-`correlations`, `contests`, `comparisons` and `regression` take tables and hold the public
-functions; `pairing` lines the tables up. All that is in `stats` works on bare arrays.
+`comparisons`, `correlations`, `metric_comparisons`, `regression` and `annotators` hold the public
+functions. All that is in `stats` works on bare arrays.
 """

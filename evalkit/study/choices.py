@@ -33,6 +33,18 @@ def choose_one(what: str, wanted: str | None, known: Collection[str]) -> str:
     return chosen[0]
 
 
+def choose_control(control: str, measures: list[str], table: Scores) -> tuple[str, list[str]]:
+    """The column to hold fixed, and the measures other than it."""
+    if control not in table.columns:
+        raise InputError(
+            f"{table.name} has no measure {control!r} to hold fixed: add it to the --metrics of "
+            f"evalkit score, or choose from {some(table.columns, 30)}"
+        )
+    if measures == [control]:
+        raise InputError(f"{control} cannot be both studied and held fixed: name another measure")
+    return control, [name for name in measures if name != control]
+
+
 def kept_systems(known: Collection[str], systems: Names | None, exclude: Names | None) -> set[str]:
     """The systems that are asked for and not excluded."""
     kept = set(known) if systems is None else set(listed(systems))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Unpack
 
 lazy from pandas import DataFrame
 
@@ -11,13 +12,20 @@ from evalkit.errors import InputError, check_choice, counted
 from evalkit.names import Names, listed
 from evalkit.progress import progress_bar
 from evalkit.scoring.stored import Stored
-from evalkit.stats.arrays import shared
-from evalkit.stats.levels import METHODS, Coefficient, correlation
+from evalkit.stats.arrays import shared, standardized
+from evalkit.stats.levels import Coefficient, correlation
 from evalkit.stats.permutation import SWAPS, swap_p, swapped_axes
 from evalkit.stats.significance import williams_p
 from evalkit.study.choices import choose_one
-from evalkit.study.pairing import Study, line_up
-from evalkit.study.plan import Plan, points, sample_size, usable_topics, why_undefined
+from evalkit.study.pairing import Choices, Study, line_up
+from evalkit.study.plan import (
+    Plan,
+    independent_points,
+    points,
+    sample_size,
+    usable_topics,
+    why_undefined,
+)
 from evalkit.study.results import Results, about_pairs, gathered
 
 
@@ -35,24 +43,21 @@ class Contest:
     williams: float
     n: int
     reason: str
+    is_ranked: bool  # neither metric only describes
 
 
 def compare_metrics(
-    scores: Stored,
+    scores: Stored | Sequence[Stored],
     human: Stored | Sequence[Stored],
     *,
     versus: str | None = None,
     swap: str = "both",
     levels: Names | None = None,
-    methods: Names = METHODS,
-    metrics: Names | None = None,
-    judgments: Names | None = None,
-    systems: Names | None = None,
-    exclude: Names | None = None,
-    authors: bool = False,
+    methods: Names | None = None,
     constant_topics: str = "skip",
     resamples: int = 1000,
     seed: int = 0,
+    **choices: Unpack[Choices],
 ) -> DataFrame:
     """Test each metric's correlations against those of `versus`, or every pair of metrics.
 
@@ -60,16 +65,8 @@ def compare_metrics(
     judgment, level, method, difference, p (the permutation test's), williams and n.
     """
     plan = Plan(levels, methods, constant_topics, resamples, seed)
-    study = line_up(
-        scores,
-        human,
-        metrics=with_rival(metrics, versus),
-        judgments=judgments,
-        systems=systems,
-        exclude=exclude,
-        authors=authors,
-    )
-    return contests(study, plan, versus, swap).to_frame()
+    choices["metrics"] = with_rival(choices.get("metrics"), versus)
+    return contests(line_up(scores, human, **choices), plan, versus, swap).to_frame()
 
 
 def with_rival(metrics: Names | None, versus: str | None) -> Names | None:
@@ -80,6 +77,11 @@ def with_rival(metrics: Names | None, versus: str | None) -> Names | None:
 def contests(study: Study, plan: Plan, versus: str | None, swap: str) -> Results[Contest]:
     """The rows behind `compare_metrics`, without pandas."""
     check_choice("swap", swap, SWAPS)
+    if study.control:
+        raise InputError(
+            "the test between two metrics cannot hold a measure fixed: drop --control, or drop "
+            "--versus and see which metrics the grid marks as unbeaten"
+        )
     pairs = list(combinations(study.metrics, 2))
     if not pairs:
         raise InputError(f"{', '.join(study.metrics)} is the only metric: give another to test")
@@ -103,9 +105,11 @@ def contests(study: Study, plan: Plan, versus: str | None, swap: str) -> Results
         "Each difference is over the summaries, and topics, that both metrics have.",
         f"p: two-sided permutation test that swaps {swapped} ({plan.resamples:,} resamples, "
         f"seed {plan.seed}). Neither test is corrected for the number of metrics.",
-        "Williams's test is for Pearson and Spearman, at the system level and, taking summaries "
-        "to be independent, the pooled level.",
+        "Williams's test is for Pearson and Spearman, at the system and pooled levels.",
+        *["Kendall's coefficient is tau-b."] * any(row.method == "kendall" for row in rows),
     ]
+    if lower := [name for name in (*study.metrics, *study.judgments) if study.signs[name] < 0]:
+        method.append(f"Negated, since lower is better: {', '.join(lower)}.")
     remarks = {(m, j): plan.remarks(study, m, j) for m in study.metrics for j in study.judgments}
     reasons = gathered((f"{r.metric} against {r.other} × {r.judgment}", r.reason) for r in rows)
     return Results(rows, method, [*study.notes, *about_pairs(remarks), *reasons], study.signature)
@@ -121,7 +125,9 @@ def _contest(
     swap: str,
 ) -> Contest:
     level, method = coefficient.level, coefficient.method
-    a, b, y = study.paired(metric, other, judgment=judgment)
+    signs = [study.signs[name] for name in (metric, other, judgment)]
+    paired = study.paired(metric, other, judgment=judgment)
+    a, b, y = (scores * (sign or 1) for scores, sign in zip(paired, signs, strict=True))
     if level == "summary":
         usable = usable_topics(a, y, coefficient) & usable_topics(b, y, coefficient)
         if usable.any():
@@ -144,9 +150,19 @@ def _contest(
                 if 2.0 ** (1 - y.shape[axis]) >= 0.05:
                     few = counted(y.shape[axis], ("system", "topic")[axis])
                     reason = f"p cannot fall below 0.05 with {few} to swap (see --swap)"
-        if level != "summary" and method != "kendall":
-            williams = williams_p(points(a, level), points(b, level), points(y, level), method)
+        if level != "summary" and method in ("pearson", "spearman"):
+            gaps = standardized(a, None) - standardized(b, None)
+            worth = min(independent_points(v, y, coefficient) for v in (a, b, gaps))
+            williams = williams_p(
+                points(a, level), points(b, level), points(y, level), method, worth
+            )
             if math.isnan(williams):
-                cause = "it needs four points" if n < 4 else "the scores determine each other"
+                cause = (
+                    "it needs four independent points"
+                    if worth < 4
+                    else "the scores determine each other"
+                )
                 reason = f"no {level}-level Williams's test, as {cause}"
-    return Contest(metric, other, judgment, level, method, difference, p, williams, n, reason)
+    return Contest(
+        metric, other, judgment, level, method, difference, p, williams, n, reason, all(signs)
+    )

@@ -1,19 +1,35 @@
 """Lining up metrics and judgments by system and topic."""
 
-import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypedDict
 
 import numpy as np
 
 from evalkit.errors import InputError, counted, notify, some
-from evalkit.names import Names
-from evalkit.readers.listing import numbered_topics
+from evalkit.names import Names, natural_order
+from evalkit.scoring.ranks import SIGNS
 from evalkit.scoring.scores import Scores
-from evalkit.scoring.stored import Stored, read_judgments, read_scores
+from evalkit.scoring.stored import Stored, read_judgments
 from evalkit.stats.arrays import Floats, divide, mean, shared, tie_noise
-from evalkit.study.choices import authors_note, choose, kept_systems
+from evalkit.study.choices import authors_note, choose, choose_control, kept_systems
+from evalkit.study.ids import check_ids, placed
+from evalkit.study.merging import read_together, turned
+
+
+class Choices(TypedDict, total=False):
+    """The keywords of `line_up`, which each study of metrics passes on."""
+
+    metrics: Names | None
+    judgments: Names | None
+    systems: Names | None
+    exclude: Names | None
+    authors: bool
+    control: str | None
+    lower_is_better: Names | None
+    topic_field: str | None
+    system_field: str | None
+    encoding: str | None
 
 
 @dataclass(frozen=True)
@@ -21,6 +37,8 @@ class Study:
     """Metrics and judgments as arrays over the same systems and topics.
 
     The judgments in `by_system`, or all if there are no `topics`, have one value for each system.
+    `signs` is 1 for each metric and judgment on which higher is better, -1 where lower is, and 0
+    for a metric that only describes. `control` is the name and scores of a measure to hold fixed.
     """
 
     systems: Sequence[str]
@@ -30,19 +48,25 @@ class Study:
     by_system: frozenset[str]
     notes: tuple[str, ...]
     signature: str | None
+    signs: Mapping[str, int]
+    control: tuple[str, Floats] | None = None
 
     def metric_for(self, metric: str, judgment: str) -> Floats:
         """A metric's scores in the shape of a judgment's."""
-        scores = self.metrics[metric]
+        return self._shaped(self.metrics[metric], judgment)
+
+    def _shaped(self, scores: Floats, judgment: str) -> Floats:
         return mean(scores, 1)[:, None] if judgment in self.by_system else scores
 
     def paired(self, *metrics: str, judgment: str) -> list[Floats]:
-        """The metrics and then the judgment, over the summaries that all of them have."""
-        return shared(*(self.metric_for(m, judgment) for m in metrics), self.judgments[judgment])
+        """The metrics, the judgment and any control, over the summaries that all of them have."""
+        control = [self._shaped(self.control[1], judgment)] if self.control else []
+        scores = (self.metric_for(metric, judgment) for metric in metrics)
+        return shared(*scores, self.judgments[judgment], *control)
 
 
 def line_up(
-    scores: Stored,
+    scores: Stored | Sequence[Stored],
     human: Stored | Sequence[Stored],
     *,
     metrics: Names | None = None,
@@ -50,10 +74,20 @@ def line_up(
     systems: Names | None = None,
     exclude: Names | None = None,
     authors: bool = False,
+    control: str | None = None,
+    lower_is_better: Names | None = None,
+    **reading: str | None,
 ) -> Study:
-    """Read both sides, match their ids, and keep the chosen columns and systems."""
-    table, judged = read_scores(scores), read_judgments(human)
+    """Read both sides, match their ids, and keep the chosen columns and systems.
+
+    `reading` has the keywords of `read_judgments`.
+    """
+    table, *judged = turned(
+        [read_together(scores), *read_judgments(human, **reading)], lower_is_better
+    )
     metrics = choose("metric", metrics, table.columns)
+    if control is not None:
+        control, metrics = choose_control(control, metrics, table)
     known = dict.fromkeys(name for t in judged for name in t.columns)
     if judgments is None and any(map(_has_gaps_in_manpan1, judged)):
         notify("manpan1 is left out, since some annotations have none: --judgments can name it")
@@ -65,10 +99,10 @@ def line_up(
     table, *judged = (t.only_systems(kept) for t in (table, *judged))
     is_author = table.is_author.copy()
     for other in judged:
-        _check_ids("system", table, other, table.systems, other.systems)
+        _match("system", table, other)
         if table.topics and other.topics:
-            _check_ids("topic", table, other, table.topics, other.topics)
-        is_author |= _placed(np.where(other.is_author, 1.0, np.nan), other, table) > 0
+            _match("topic", table, other)
+        is_author |= placed(np.where(other.is_author, 1.0, np.nan), other, table) > 0
 
     def usable(values: Floats) -> Floats:
         marked = is_author if values.shape == is_author.shape else is_author.any(1, keepdims=True)
@@ -85,6 +119,8 @@ def line_up(
         frozenset(judgments) - with_topics,
         (authors_note(table, is_author, authors),) if is_author.any() else (),
         table.signature,
+        {name: SIGNS[t.kinds[name].higher_is_better] for t in (*judged, table) for name in t},
+        None if control is None else (control, table[control]),
     )
 
 
@@ -95,32 +131,17 @@ def _has_gaps_in_manpan1(table: Scores) -> bool:
     return bool((np.isnan(table.columns["manpan1"]) & ~np.isnan(table.columns["manpan2"])).any())
 
 
-def _placed(values: Floats, source: Scores, target: Scores) -> Floats:
-    """The source's values at the target's systems and topics; system means if either has none."""
-    if source.topics and target.topics:
-        values = _reindexed(values.T, source.topics, target.topics).T
-    else:
-        values = mean(values, 1)[:, None]
-    return _reindexed(values, source.systems, target.systems)
-
-
-def _reindexed(values: Floats, have: Sequence[str], want: Sequence[str]) -> Floats:
-    row = {name: at for at, name in enumerate(have)}
-    padded = np.vstack([values, np.full(values.shape[1], np.nan)])
-    return padded[[row.get(name, -1) for name in want]]
-
-
 def _merged(name: str, judged: Sequence[Scores], target: Scores) -> Floats:
     """The mean of all the answers to one question, from all the tables that ask it."""
     tables = [table for table in judged if name in table.columns]
     names = some([table.name for table in tables])
     if len({bool(table.topics) for table in tables}) > 1:
         raise InputError(f"{name} is in {names}, with topics and without: rename one column")
-    values = np.stack([_placed(table.columns[name], table, target) for table in tables], axis=-1)
+    values = np.stack([placed(table.columns[name], table, target) for table in tables], axis=-1)
     if len(tables) == 1 and name not in tables[0].answers:
         return values[..., 0]
     answers = [t.answers.get(name, np.ones(t.is_author.shape)).astype(float) for t in tables]
-    weights = np.stack([_placed(a, t, target) for a, t in zip(answers, tables, strict=True)], -1)
+    weights = np.stack([placed(a, t, target) for a, t in zip(answers, tables, strict=True)], -1)
     weights[np.isnan(values)] = 0
     if (np.count_nonzero(weights, axis=-1) > 1).any():
         notify(
@@ -133,36 +154,11 @@ def _merged(name: str, judged: Sequence[Scores], target: Scores) -> Floats:
     return tie_noise(means, sizes).reshape(values.shape[:-1])
 
 
-def _loosely(name: str) -> str:
-    """An id less what spreadsheets and people change: case, leading zeros, `.0`, a suffix."""
-    name = re.sub(r"\.(0+|txt)$", "", unicodedata.normalize("NFKC", name).strip().casefold())
-    return re.sub(r"(?<![0-9])0+(?=[0-9])", "", re.sub(r"[\s_]+", "-", name))
-
-
-def _check_ids(
-    what: str, table: Scores, other: Scores, ours: Sequence[str], theirs: Sequence[str]
-) -> None:
-    """Refuse ids that look meant to match and do not. Judging only a part is usual, and fine."""
-    common = set(ours) & set(theirs)
-    unjudged, unscored = ([name for name in side if name not in common] for side in (ours, theirs))
-
-    def sides(left: Sequence[str], right: Sequence[str]) -> str:
-        shown = [some(list(map(repr, names))) if names else "none" for names in (left, right)]
-        return f"{table.name} has {shown[0]}, and {other.name} has {shown[1]}"
-
-    loose = {_loosely(name): name for name in unscored}
-    near = [name for name in unjudged if _loosely(name) in loose] if loose else []
-    # Lines counted from 0 on one side and from 1 on the other mostly match, and all wrongly.
-    shifted = what == "topic" and (
-        [unjudged, unscored] == [["0"], [str(len(ours))]]
-        or ("0" in unscored and list(ours) == numbered_topics(len(ours)))
-    )
-    if near or shifted or not common:
-        left = near or unjudged
-        right = [loose[_loosely(name)] for name in near] or unscored
-        cure = "number both from 1" if shifted and common else "spell them alike (ids are text)"
-        raise InputError(f"the {what}s do not match: {sides(left, right)}; {cure}")
-    if unscored:
+def _match(what: str, table: Scores, other: Scores) -> None:
+    check_ids(what, table, other)
+    ours, theirs = (t.systems if what == "system" else t.topics for t in (table, other))
+    if unscored := natural_order(set(theirs) - set(ours)):
+        unjudged = natural_order(set(ours) - set(theirs))
         also = f" (and it lacks {some(unjudged)})" if unjudged else ""
         notify(
             f"{other.name} has {counted(len(unscored), what)} without scores in {table.name}, "

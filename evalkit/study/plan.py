@@ -8,12 +8,19 @@ import numpy as np
 from evalkit.arrays import Bools
 from evalkit.errors import InputError, check_choice, counted
 from evalkit.names import Names, listed
-from evalkit.stats.arrays import Floats, system_means, varies
-from evalkit.stats.levels import LEVELS, METHODS, Coefficient
+from evalkit.stats.arrays import Floats, ranks, system_means, varies
+from evalkit.stats.levels import AUC, LEVELS, METHODS, Coefficient
 from evalkit.stats.means import check_resampling
+from evalkit.stats.significance import effective_points
 from evalkit.study.pairing import Study
 
 CONSTANT_TOPICS = ("skip", "zero")
+METHOD_NAMES = {
+    "pearson": "Pearson's r",
+    "spearman": "Spearman's rho",
+    "kendall": "Kendall's tau-b",
+    AUC: "ROC AUC",
+}
 UNITS = {
     "system": ("system", "systems"),
     "summary": ("topic", "topics"),
@@ -23,16 +30,16 @@ UNITS = {
 
 @dataclass(frozen=True)
 class Plan:
-    """The options of a study. Without `levels`, it takes all that the tables allow."""
+    """The options of a study. Without `levels` or `methods`, it takes all that the tables allow."""
 
     levels: Names | None = None
-    methods: Names = METHODS
+    methods: Names | None = None
     constant_topics: str = "skip"
     resamples: int = 1000
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for what, choices in (("level", LEVELS), ("method", METHODS)):
+        for what, choices in (("level", LEVELS), ("method", METHOD_NAMES)):
             if (given := getattr(self, what + "s")) is not None:
                 object.__setattr__(self, what + "s", names := listed(given))
                 for name in names or [""]:
@@ -47,11 +54,19 @@ class Plan:
                 "a table without a topic column gives the system level alone: ask for that level, "
                 "or give a row for each summary (evalkit score --per-summary)"
             )
+        has_auc = {name: _has_auc(study, name) for name in study.judgments}
+        methods = self.methods or (*METHODS, AUC)
+        if AUC in (self.methods or ()) and not (any(has_auc.values()) and {*levels} - {"system"}):
+            raise InputError(
+                "auc needs a yes-or-no judgment (two values) of each summary, at the summary or "
+                "pooled level, and no --control: choose another method"
+            )
         return [
-            Coefficient(level, method, self.constant_topics == "zero")
+            Coefficient(level, method, self.constant_topics == "zero" or method == AUC)
             for level in levels
             if level == "system" or judgment not in study.by_system
-            for method in self.methods
+            for method in methods
+            if method != AUC or (level != "system" and has_auc[judgment])
         ]
 
     def remarks(self, study: Study, metric: str, judgment: str) -> Iterable[str]:
@@ -66,7 +81,9 @@ class Plan:
                 "may be over different summaries"
             )
             return
-        x, y = study.paired(metric, judgment=judgment)
+        x, y, *_ = study.paired(metric, judgment=judgment)
+        if len(x) < 2:
+            return
         if "system" in (self.levels or LEVELS) and np.isnan(x).any():
             topics = np.sum(~np.isnan(x), axis=1)
             spread = f"{topics.min():,} to " * bool(np.ptp(topics)) + f"{topics.max():,}"
@@ -86,6 +103,13 @@ class Plan:
                 )
 
 
+def _has_auc(study: Study, judgment: str) -> bool:
+    values = study.judgments[judgment]
+    if judgment in study.by_system or study.control or not varies(values, None):
+        return False
+    return not ((values > np.nanmin(values)) & (values < np.nanmax(values))).any()
+
+
 def usable_topics(x: Floats, y: Floats, coefficient: Coefficient) -> Bools:
     """The topics that count at the summary level."""
     return varies(y, 0) & (varies(x, 0) | coefficient.constant_is_zero)
@@ -94,6 +118,15 @@ def usable_topics(x: Floats, y: Floats, coefficient: Coefficient) -> Bools:
 def points(scores: Floats, level: str) -> Floats:
     """The one sample that the system or pooled level correlates."""
     return system_means(scores) if level == "system" else scores[~np.isnan(scores)]
+
+
+def independent_points(x: Floats, y: Floats, coefficient: Coefficient) -> float:
+    """How many independent points that sample is worth."""
+    if coefficient.level == "system":
+        return len(x)
+    if coefficient.method != "pearson":
+        x, y = (ranks(v.reshape(-1, 1)).reshape(v.shape) for v in (x, y))
+    return effective_points(x, y)
 
 
 def sample_size(x: Floats, y: Floats, coefficient: Coefficient) -> int:
@@ -106,9 +139,13 @@ def why_undefined(x: Floats, y: Floats, level: str) -> str:
     """The reason that there is no correlation."""
     if not x.size:
         return "no correlation, as no summary has both"
+    if len(x) < 2 and level != "pooled":
+        return f"no {level}-level correlation, as only one system has both"
     if level == "summary":
         return "no summary-level correlation, as one side is constant on every topic"
     if len(sample := points(y, level)) < 2:
         return f"no {level}-level correlation, as only one {UNITS[level][0]} has both"
+    if varies(sample, None) and varies(points(x, level), None):
+        return f"no {level}-level correlation, as the control leaves nothing to explain"
     side = "metric" if varies(sample, None) else "judgment"
     return f"no {level}-level correlation, as the {side} is constant"

@@ -62,7 +62,7 @@ class Regression:
 
 
 def regress(
-    scores: Stored,
+    scores: Stored | Sequence[Stored],
     human: Stored | Sequence[Stored],
     *,
     metric: str | None = None,
@@ -70,6 +70,9 @@ def regress(
     systems: Names | None = None,
     exclude: Names | None = None,
     authors: bool = False,
+    topic_field: str | None = None,
+    system_field: str | None = None,
+    encoding: str | None = None,
 ) -> Regression:
     """Fit a judgment to a metric over the judged systems, and predict it for every system.
 
@@ -83,6 +86,9 @@ def regress(
         systems=systems,
         exclude=exclude,
         authors=authors,
+        topic_field=topic_field,
+        system_field=system_field,
+        encoding=encoding,
     )
     return regression(study, metric, judgment)
 

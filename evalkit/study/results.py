@@ -1,13 +1,13 @@
 """What a study finds: rows, and what a reader must know about them."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import KW_ONLY, dataclass, field, fields
 from typing import Any
 
 lazy from pandas import DataFrame
 
 from evalkit.errors import notify, some
+from evalkit.stats.significance import LEVEL
 
 
 @dataclass(frozen=True)
@@ -15,12 +15,16 @@ class Results[Row]:
     """Rows are dataclasses, whose fields before `reason` are the columns of the CSV.
 
     `method` says how the figures were made; `caveats` say what was left out or is undefined.
+    `findings` has what else JSON and a DataFrame's `attrs` keep, and `omitted` any unused columns.
     """
 
     rows: Sequence[Row]
     method: Sequence[str]
     caveats: Sequence[str]
     signature: str | None
+    _: KW_ONLY
+    findings: Mapping[str, Any] = field(default_factory=dict)
+    omitted: Sequence[str] = ()
 
     @property
     def notes(self) -> list[str]:
@@ -29,7 +33,7 @@ class Results[Row]:
     @property
     def columns(self) -> list[str]:
         first: Any = self.rows[0]
-        names = [field.name for field in fields(first)]
+        names = [one.name for one in fields(first) if one.name not in self.omitted]
         return names[: names.index("reason")]
 
     def cells(self) -> list[list[Any]]:
@@ -41,7 +45,7 @@ class Results[Row]:
         for caveat in self.caveats:
             notify(caveat)
         frame = DataFrame(self.cells(), columns=self.columns)
-        frame.attrs = {"notes": self.notes, "signature": self.signature}
+        frame.attrs = {"notes": self.notes, "signature": self.signature, **self.findings}
         return frame
 
 
@@ -68,4 +72,4 @@ def about_pairs(remarks: Mapping[tuple[str, str], Iterable[str]]) -> list[str]:
 
 def stars(p: float) -> str:
     """The significance mark: `**` below 0.01 and `*` below 0.05."""
-    return "" if math.isnan(p) else "*" * ((p < 0.05) + (p < 0.01))
+    return "*" * ((p < LEVEL) + (p < 0.01))

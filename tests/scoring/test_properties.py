@@ -82,7 +82,7 @@ def test_chunks_and_jobs_change_nothing(fixtures, monkeypatch, jobs):
     campaign = {"peers": fixtures / "peers", "models": fixtures / "models", "jackknife": True}
     whole = evalkit.score(**campaign)
     monkeypatch.setattr(chunks, "_CHUNK", 1200)  # less than a topic
-    assert evalkit.score(**campaign, jobs=jobs).mean_rows() == whole.mean_rows()
+    assert evalkit.score(**campaign, jobs=jobs).means().equals(whole.means())
 
 
 def test_a_dask_cluster_gives_the_same_scores(fixtures, monkeypatch):

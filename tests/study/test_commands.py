@@ -27,7 +27,7 @@ def rows(result):
     [
         ("table", "a_b&c", "{}**"),
         ("markdown", r"a\_b\&c", "{}**"),
-        ("latex", r"a\_b\&c", "${}^{{**}}$"),
+        ("latex", r"a\_b\&c", "${}^{{**\\dagger}}$"),
     ],
 )
 def test_the_grid_marks_significance(run, tables, form, name, marked):

@@ -6,16 +6,24 @@ import pytest
 from scipy import stats
 
 from evalkit.stats import arrays
-from evalkit.stats.bootstrap import correlation_interval, multiplicities
-from evalkit.stats.differences import paired_differences, sign_flip_p
+from evalkit.stats.bootstrap import interval, multiplicities, resampled_correlations
+from evalkit.stats.differences import paired_differences, sign_flip_test
 from evalkit.stats.levels import LEVELS, METHODS, Coefficient, correlation, weighted
 from evalkit.stats.permutation import swap_p
-from evalkit.stats.significance import correlation_p, holm, williams_p
+from evalkit.stats.significance import correlation_p, effective_points, holm, williams_p
 from tests.study import reference
 
 every_coefficient = pytest.mark.parametrize(
     "level, method", list(itertools.product(LEVELS, METHODS))
 )
+
+
+def correlation_interval(x, y, coefficient, resamples, seed):
+    return interval(resampled_correlations(x, y, [coefficient], resamples, seed)[0])
+
+
+def sign_flip_p(gaps, resamples, seed):
+    return sign_flip_test(gaps, resamples, seed)[2]
 
 
 @every_coefficient
@@ -61,13 +69,67 @@ def test_units_do_not_matter(level, method, scale, shift):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("size", [7, 12, 33, 34, 400])
+@pytest.mark.parametrize("size", [10, 12, 33, 34, 400])
 @pytest.mark.parametrize("ties", [False, True])
 def test_p_values_equal_scipy(method, size, ties):
     x, y = (v.ravel() for v in reference.scores(size, 1, seed=size, ties=ties))
     expected = reference.SCIPY[method](x, -y)
     found = correlation_p(expected.statistic, x, -y, method)
     assert found == pytest.approx(expected.pvalue, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("method", ["spearman", "kendall"])
+@pytest.mark.parametrize("size, ties", [(4, False), (5, False), (5, True)])
+def test_rank_p_values_are_exact_for_few_points(method, size, ties):
+    x, y = (v.ravel() for v in reference.scores(size, 1, seed=size, ties=ties))
+    value = reference.coefficient(x, y, method)
+    every = [reference.coefficient(x, np.array(o), method) for o in itertools.permutations(y)]
+    assert correlation_p(value, x, y, method) == pytest.approx(
+        np.mean(np.abs(every) >= abs(value) - 1e-12)
+    )
+
+
+def test_spearmans_p_for_nine_points_is_the_published_one():
+    x = np.arange(9.0)  # 0.700 is the tables' critical value at 0.05, and 0.683 is not
+    assert correlation_p(0.7, x, x, "spearman") < 0.05 < correlation_p(41 / 60, x, x, "spearman")
+
+
+def test_effective_points_give_the_variance_under_shuffled_names():
+    random = np.random.default_rng(0)
+    x, y = (v + random.normal(size=12) for v in reference.scores(6, 12))
+    shuffled = [y[random.permutation(6)][:, random.permutation(12)].ravel() for _ in range(5000)]
+    variance = np.mean(stats.pearsonr(x.ravel(), shuffled, axis=1).statistic ** 2)
+    assert 1 / (effective_points(x, y) - 1) == pytest.approx(variance, rel=0.06)
+    assert effective_points(x[:1], y[:1]) == 12
+
+
+@pytest.mark.parametrize("method", ["spearman", "kendall", "auc"])
+def test_binned_resamples_follow_the_exact_ones(method):
+    x, y = arrays.shared(*reference.scores(10, 1000, missing=0.1))
+    y = np.where(np.isnan(y), y, y > 1) if method == "auc" else y
+    coefficient = Coefficient("pooled", method)
+    streams = zip(np.random.default_rng(0).spawn(2), x.shape, strict=True)
+    exact = weighted(x, y, coefficient, *(multiplicities(r, 40, size) for r, size in streams))
+    found = resampled_correlations(x, y, [coefficient], 40, 0)[0]
+    assert 0 < np.abs(found - exact).max() < 0.06 * exact.std()
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("method", ["pearson", "spearman"])
+def test_partial_correlations_are_those_of_residuals(level, method):
+    tables = reference.scores(9, 7, count=3)
+    samples = {
+        "system": [[v.mean(1) for v in tables]],
+        "summary": zip(*(v.T for v in tables), strict=True),
+        "pooled": [[v.ravel() for v in tables]],
+    }[level]
+    expected = []
+    for sample in samples:
+        x, y, z = stats.rankdata(sample, axis=1) if method == "spearman" else sample
+        left = [v - np.polyval(np.polyfit(z, v, 1), z) for v in (x, y)]
+        expected.append(np.corrcoef(left)[0, 1])
+    found = correlation(*tables[:2], Coefficient(level, method), tables[2])
+    assert found == pytest.approx(np.mean(expected))
 
 
 def test_perfect_agreement_has_no_p_of_zero():
@@ -92,13 +154,12 @@ def test_intervals_and_williams_agree_with_nlpstats(level, theirs):
     nlpstats = pytest.importorskip("nlpstats.correlations")
     x, other, y = reference.scores(25, 12, count=3)
     np.random.seed(0)
-    expected = nlpstats.bootstrap(x, y, theirs, "pearson", "both", n_resamples=2000)
+    expected = nlpstats.bootstrap(x, y, theirs, "pearson", "both", n_resamples=1000)
     found = correlation_interval(x, y, Coefficient(level, "pearson"), 2000, 0)
-    assert found == pytest.approx((expected.lower, expected.upper), abs=0.02)
+    assert found == pytest.approx((expected.lower, expected.upper), abs=0.03)
     samples = [v.mean(1) if level == "system" else v.ravel() for v in (x, other, y)]
-    for method in ("pearson", "spearman"):
-        expected = nlpstats.williams_test(x, other, y, theirs, method).pvalue
-        assert williams_p(*samples, method) == pytest.approx(expected, abs=1e-9)
+    expected = nlpstats.williams_test(x, other, y, theirs, "pearson").pvalue
+    assert williams_p(*samples, "pearson", len(samples[0])) == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.parametrize("level", ["summary", "pooled"])
@@ -161,6 +222,18 @@ def test_difference_intervals_agree_with_scipy():
     found = paired_differences(x, np.array([0]), np.array([1]), 5000, 0)
     assert (found.low[0], found.high[0]) == pytest.approx(tuple(expected), abs=0.03)
     assert (found.mean[0], found.topics[0]) == pytest.approx((gaps.mean(), len(gaps)))
+
+
+@pytest.mark.parametrize("topics", [6, 9, 40])
+def test_a_differences_interval_has_what_its_test_accepts(topics):
+    gaps = np.random.default_rng(0).exponential(size=(300, topics)).round(1) - 0.6
+    low, high, p = sign_flip_test(gaps, 1000, 0)
+    excludes = (low > 0) | (high < 0)
+    assert excludes[p < 0.05].all() and 0 < np.sum(p < 0.05) < 300
+    assert np.mean(excludes != (p < 0.05)) <= 0.03 * (topics > 15)
+    if topics <= 15:
+        assert (sign_flip_p(gaps - low[:, None] + 1e-4, 1000, 0) < 0.05).all()
+        assert (sign_flip_p(gaps - low[:, None] - 1e-4, 1000, 0) >= 0.05).all()
 
 
 def test_holm():

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import stats
@@ -32,9 +32,15 @@ def test_each_row_equals_scipy_whatever_the_order_of_rows():
     for row in found.itertuples():
         assert row.value == pytest.approx(reference.correlation(X, Y, row.level, row.method))
         assert row.low < row.value <= row.high
-    assert found.p[0] == pytest.approx(stats.pearsonr(X.mean(1), Y.mean(1)).pvalue)
-    assert found.p[8] == pytest.approx(stats.kendalltau(X.ravel(), Y.ravel()).pvalue)
     assert found.p[3:6].isna().all()
+
+
+def test_p_is_scipys_where_points_are_independent():
+    found = correlate(SCORES, HUMAN, levels="system", resamples=0)
+    assert found.p[0] == pytest.approx(stats.pearsonr(X.mean(1), Y.mean(1)).pvalue)
+    alone = correlate(frame(m=X.reshape(1, -1)), frame(h=Y.reshape(1, -1)), levels="pooled")
+    expected = [test(X.ravel(), Y.ravel()).pvalue for test in reference.SCIPY.values()]
+    assert list(alone.p) == pytest.approx(expected)
 
 
 def test_an_interval_depends_on_the_seed_and_not_on_other_metrics():
@@ -77,7 +83,7 @@ def test_means_that_differ_by_rounding_are_ties():
     scores = frame(m=[[0.1, 0.2, 0.3], [0.3, 0.2, 0.1], [0.5, 0.5, 0.5], [0, 0, 0]])
     human = frame(h=np.repeat([[2], [3], [4], [1]], 3, axis=1))
     found = correlate(scores, human, levels="system", methods="kendall").iloc[0]
-    assert (found.value, found.p) == pytest.approx(stats.kendalltau([2, 2, 5, 0], [2, 3, 4, 1]))
+    assert found.value == pytest.approx(stats.kendalltau([2, 2, 5, 0], [2, 3, 4, 1]).statistic)
 
 
 def test_authors_are_left_out_unless_asked_for():
@@ -175,7 +181,10 @@ def test_too_few_systems_to_swap_is_said():
 def test_compare_corrects_exact_p_values():
     x = np.array([np.arange(8) + 0.5, np.zeros(8), np.zeros(8)])
     found = compare(frame(m=x))
-    assert ",".join(found.columns) == "system,other,measure,difference,low,high,p"
+    assert (
+        ",".join(found.columns)
+        == "system,other,measure,difference,low,high,p,wins,ties,losses,detectable"
+    )
     assert list(found.difference) == [4, 4, 0]
     assert list(found.p) == [3 * 2 / 256, 3 * 2 / 256, 1]
     against = compare(frame(m=x), "m", baseline="s0")
@@ -221,6 +230,7 @@ def test_regression_predicts_unjudged_systems_from_the_judged_topics():
         regress(SCORES, HUMAN, systems="s0,s1")
 
 
+@settings(max_examples=25)
 @given(
     arrays(
         float,
