@@ -16,7 +16,7 @@ from nlpstats import correlations as nlpstats
 from scipy import stats
 
 import evalkit
-from benchmarks.harness import Row, command, timed
+from benchmarks.harness import Row, command, released, timed
 from benchmarks.simulated import campaign, frame
 
 _THEIR_LEVELS = {"system": "system", "summary": "input", "pooled": "global"}
@@ -37,6 +37,7 @@ def rows() -> Iterator[Row]:
         yield from _large()
         yield from _comparisons()
         yield from _commands()
+        yield from _defaults()
 
 
 def _scaled(resamples: int) -> str:
@@ -132,3 +133,18 @@ def _commands() -> Iterator[Row]:
         seconds, _ = command("correlate", scores, "--human", human, repeats=3)
         yield Row("correlate, all nine coefficients, 25 × 100", "command", seconds)
         yield Row("compare, 25 × 100", "command", command("compare", scores, repeats=3)[0])
+
+
+def _defaults() -> Iterator[Row]:
+    """All nine coefficients on many topics, beside the first release."""
+    for topics in (2000, 10_000):
+        x, _, y = campaign(np.random.default_rng(4), 20, topics)
+        with tempfile.TemporaryDirectory() as folder:
+            scores, human = Path(folder, "scores.csv"), Path(folder, "human.csv")
+            frame(x=x).to_csv(scores, index=False)
+            frame(y=y).to_csv(human, index=False)
+            line = "correlate", scores, "--human", human, "--format", "csv"
+            (seconds, ours), (peer, theirs) = command(*line), command(*line, cwd=released())
+        tables = (pd.read_csv(io.StringIO(out))[["value", "low", "high"]] for out in (ours, theirs))
+        agree = np.allclose(*tables, rtol=0, atol=0.002)
+        yield Row(f"correlate, 20 × {topics:,}", "command", seconds, "evalkit 0.1.0", peer, agree)

@@ -133,6 +133,6 @@ def comparisons_for_paper(results: Results[Comparison], field: Entrants) -> Tabl
     test = test if field.control else "paired permutation test"
     about = (
         f"† and ‡: significantly better and worse than {field.baseline} "
-        f"({test}, Holm's correction, p < 0.05)."
+        f"({test}, Holm's correction, 5% level)."
     )
     return paper_table(table, table.leader, marks, about * bool(results.method))

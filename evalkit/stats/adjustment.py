@@ -17,6 +17,7 @@ from evalkit.stats.means import FEWEST_TOPICS
 from evalkit.stats.significance import LEVEL, t_p
 
 _MOST_TERMS = 6
+_UNKNOWN = math.nan, math.nan, math.nan, math.nan
 
 
 def adjusted_differences(scores: Floats, control: Floats, first: Ints, second: Ints) -> Differences:
@@ -25,12 +26,20 @@ def adjusted_differences(scores: Floats, control: Floats, first: Ints, second: I
     found = np.full((4, len(first)), np.nan)
     for pair, (a, b) in enumerate(zip(first, second, strict=True)):
         if (both := ~np.isnan(scores[a] + scores[b])).sum() >= FEWEST_TOPICS:
-            curve = _spline(control[[a, b]][:, both])
-            found[:, pair] = _intercept(gaps_between(*scores[[a, b]][:, both]), curve[0] - curve[1])
+            found[:, pair] = _fitted(scores[[a, b]][:, both], control[[a, b]][:, both])
     mean, error, freedom, p = found
     margin = stdtrit(freedom, 1 - LEVEL / 2) * error
     fitted = {"low": mean - margin, "high": mean + margin, "error": error, "freedom": freedom}
     return replace(paired_differences(scores, first, second, 0, 0), mean=mean, p=p, **fitted)
+
+
+def _fitted(scores: Floats, control: Floats) -> tuple[float, float, float, float]:
+    curve = _spline(control)
+    found = _intercept(gaps_between(*scores), curve[0] - curve[1])
+    # Across a gap in the control, a curve that is less sure than the scores' range tells nothing.
+    if control.min(1).max() > control.max(1).min() and 4 * found[1] > np.ptp(scores):
+        return _UNKNOWN
+    return found
 
 
 def _spline(values: Floats) -> Floats:
@@ -53,7 +62,7 @@ def _intercept(gaps: Floats, terms: Floats) -> tuple[float, float, float, float]
     basis = basis[:, sizes > 1e-9 * sizes[0]]
     own = 1 - basis @ basis.sum(0)  # the part of a constant that the curve cannot stand in for
     if own @ own < 1e-9:
-        return math.nan, math.nan, math.nan, math.nan
+        return _UNKNOWN
     weights = own / (own @ own)
     intercept = float(weights @ gaps)
     residuals = gaps - intercept * own - basis @ (gaps @ basis)

@@ -125,7 +125,8 @@ def _flattened(values: Floats, axis: int | None) -> Floats:
 
 
 def _system_terms(x: Floats, y: Floats, method: str, systems: Floats, topics: Floats) -> Terms:
-    counts = topics @ ~np.isnan(x).T
+    present = ~np.isnan(x)
+    counts = topics.sum(1, keepdims=True) if present.all() else topics @ present.T
     systems = systems * (counts > 0)
     x, y = (
         tie_noise(divide(topics @ v, counts), divide(topics @ np.abs(v), counts))
@@ -221,7 +222,7 @@ def _binned_terms(x: Floats, y: Floats, method: str, systems: Floats, topics: Fl
     of_groups = csr_array((np.ones(len(cell), np.float32), (cell, np.arange(len(cell)))))
     terms = long_sample.rank_terms(1.0 * (cells // _BINS), 1.0 * (cells % _BINS), method)
     parts = []
-    for some in blocks(len(systems), 1, 32):
+    for some in blocks(len(systems), 1, 64):
         by_system, by_topic = (w[some].T.astype(np.float32, order="C") for w in (systems, topics))
         by_group = of_topics @ by_topic[: of_topics.shape[1]]
         by_group *= by_system[groups % len(x)]

@@ -144,7 +144,7 @@ def _reason(topics: int, difference: float, control: str | None) -> str:
     if topics < FEWEST_TOPICS:
         lacking = "difference" if control else "test" if topics == 1 else "interval"
         return f"no {lacking}, as they share fewer than {FEWEST_TOPICS} topics"
-    return f"no difference, as {control} alone tells them apart" * math.isnan(difference)
+    return f"no difference, as they are too far apart in {control}" * math.isnan(difference)
 
 
 def _check_gate(field: Entrants, resamples: int, margin: float) -> None:

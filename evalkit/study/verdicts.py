@@ -114,15 +114,16 @@ def _about_leader(rows: Sequence[Comparison], leader: str, some_apart: bool) -> 
     groups = _grouped(rows, leader)
     if not (groups[0] or groups[1] or groups[None]):
         return [f"{leader} is the best: it is significantly better than {_names(groups[-1])}."]
-    among = " the systems that have the same topics" * some_apart
-    if groups[-1]:
-        sentences = [
-            f"{leader} leads{among}, and is significantly better than {_names(groups[-1])}."
-        ]
+    among = " among the systems with the same topics" * some_apart
+    tied = [name for name, row in groups[0].items() if row.difference == 0]
+    beaten = f"significantly better than {_names(groups[-1])}" if groups[-1] else ""
+    if tied:
+        sentences = [f"{_names([leader, *tied])} tie for the lead{among}."]
+        sentences += [f"{leader} is {beaten}."] * bool(beaten)
+    elif beaten:
+        sentences = [f"{leader} leads{among}, and is {beaten}."]
     else:
-        sentences = [
-            f"no system is clearly the best: {leader} leads{among}, but may do so by chance."
-        ]
+        sentences = [f"no system is clearly the best: {leader} leads{among}, perhaps by chance."]
     if names := groups[1]:
         sentences.append(
             f"On the topics that they share, {_names(names)} {_verb(names, 'is', 'are')} better."
@@ -152,7 +153,9 @@ def _undecided(groups: dict[int | None, dict[str, Comparison]], anchor: str) -> 
         shown = _could_have_shown(level.values())
         sentences.append(f"{_names(level)} cannot be told apart from {anchor}{shown}.")
     if untested := groups[None]:
-        sentences.append(f"{_names(untested)} could not be tested against {anchor}.")
+        causes = {row.reason.partition(", ")[2] for row in untested.values()}
+        cause = f", {min(causes)}" if len(causes) == 1 and min(causes) else ""
+        sentences.append(f"{_names(untested)} could not be tested against {anchor}{cause}.")
     return sentences
 
 

@@ -60,6 +60,7 @@ def test_the_verdict_names_who_differs_and_what_could_have_shown():
     assert "s2 is the best" in verdict(frame(m=M), lower_is_better="m")
     assert "no system is clearly the best" in verdict(frame(m=M[:2]))
     assert "s0 and s1 are better than s2." in verdict(frame(m=M), baseline="s2")
+    assert "s0 and s1 tie for the lead" in verdict(frame(m=M[[0, 0, 2]]))
     assert "scores are the same" in verdict(frame(m=M[[0, 0]]))
     assert "too few to show any" in verdict(frame(m=M[:, :4]))
 
@@ -168,7 +169,7 @@ def test_a_control_that_tells_all_or_nothing():
     same = compare(frame(m=M, words=np.tile(np.arange(30), (3, 1))), control="words")
     assert list(same.difference) == pytest.approx(compare(frame(m=M)).difference)
     fixed = compare(frame(m=M, words=np.repeat([[10], [20], [30]], 30, 1)), control="words")
-    assert fixed.p.isna().all() and "words alone tells them apart" in str(fixed.attrs["notes"])
+    assert fixed.p.isna().all() and "too far apart in words" in str(fixed.attrs["notes"])
     with pytest.raises(InputError, match="add it to the --metrics"):
         compare(frame(m=M), control="words")
 
