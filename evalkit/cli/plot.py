@@ -23,6 +23,7 @@ _OPTIONS = {
     ),
     "measure": click.option("--measure", metavar="NAME", help="Default: the first F."),
     "judgment": click.option("--judgment", metavar="NAME", help="Needed where there are several."),
+    "direction": click.option("--lower-is-better", metavar="LIST", help="As for compare."),
     "authors": click.option("--authors", is_flag=True, help="Include human writers."),
     "resamples": click.option("--resamples", type=int, help="Default: the run's, or 1000."),
     "seed": click.option("--seed", type=int, help="Of the resamples. Default: the run's, or 0."),
@@ -56,14 +57,14 @@ def command() -> None:
 
 
 @command.command()
-@_takes("measure", "resamples", "seed")
+@_takes("measure", "direction", "resamples", "seed")
 def intervals(**options: Any) -> None:
     """Each system's mean, with its 95% interval."""
     plot_intervals(**options)
 
 
 @command.command()
-@_takes("measure", "authors", "resamples", "seed")
+@_takes("measure", "direction", "authors", "resamples", "seed")
 def differences(**options: Any) -> None:
     """Which pairs of systems differ significantly."""
     plot_differences(**options)
@@ -79,14 +80,14 @@ def scatter(**options: Any) -> None:
 @command.command()
 @click.option("--measures", metavar="LIST", help="Only these columns.")
 @click.option("--level", default="system", show_default=True, help="Or summary, or pooled.")
-@click.option("--method", default="pearson", show_default=True, help="Or spearman, or kendall.")
+@click.option("--method", default="pearson", show_default=True, help="Or spearman, kendall or auc.")
 @click.option(
     "--constant-topics",
     type=click.Choice(["skip", "zero"]),
     default="skip",
     help="As for correlate.",
 )
-@_takes("human", "judgment", "authors", "resamples", "seed")
+@_takes("human", "judgment", "direction", "authors", "resamples", "seed")
 def correlations(**options: Any) -> None:
     """Each measure's correlation with a judgment."""
     plot_correlations(**options)

@@ -1,11 +1,14 @@
 import subprocess
 import sys
+import warnings
 from itertools import combinations
 
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
 from lxml import etree
+from matplotlib.backends.backend_pdf import PdfPages
 
 import evalkit
 from evalkit import (
@@ -76,11 +79,59 @@ def test_labels_cover_neither_points_nor_each_other():
     assert (abs(centres[:, None] - points) > [10, HEIGHT / 2]).any(axis=2).all()
 
 
-def test_names_stay_text_in_svg_and_missing_letters_are_told(tmp_path):
+def test_lower_is_better_ranks_the_other_way_and_a_description_not_at_all():
+    def errors(peer):
+        return {"errors": int(peer), "size": int(peer), "good": -int(peer) % 7}
+
+    errors.higher_is_better = {"errors": False, "size": None}
+    peers = {
+        name: [str(at * 3 + topic % 2) for topic in range(12)] for at, name in enumerate("cab")
+    }
+    scores = evalkit.score(peers=peers, metrics=[errors])
+    assert labels(plot_intervals(scores, "errors")) == list("cab")
+    grid = plot_differences(scores, "errors")
+    better = grid.axes[0].lines[0]
+    assert (labels(grid), better.get_label()) == (list("cab"), "row is better")
+    assert {*map(tuple, better.get_xydata())} == {(1, 0), (2, 0), (2, 1)}
+    human = pd.DataFrame({"system": list("cab"), "liked": [3, 2, 1]})
+    figure = plot_correlations(scores, human)
+    assert labels(figure) == ["errors (negated)", "good", "size"]
+    assert figure.axes[0].lines[0].get_xdata()[0] == pytest.approx(1)
+
+
+def test_a_system_with_other_topics_is_drawn_apart():
+    figure = plot_intervals(SCORES[(SCORES["system"] != "_third") | (SCORES["topic"] < 7)], "good")
+    assert labels(figure) == ["系统", "<b>&", "$a_b$", "_third (7 topics)"]
+
+
+def test_names_stay_text_in_svg(tmp_path):
     plot_intervals(SCORES, "good", output=tmp_path / "a.svg")
     assert {text.text for text in etree.parse(tmp_path / "a.svg").iter("{*}text")} > set(NAMES)
-    with pytest.warns(evalkit.Notice, match="font lacks"):
-        plot_intervals(SCORES, "good", output=tmp_path / "a.png")
+
+
+def test_an_installed_font_draws_what_the_usual_one_lacks(tmp_path):
+    """Matplotlib comes with STIX, which has these letters, and no font has U+3134A."""
+    with warnings.catch_warnings(action="error"):  # as matplotlib warns of each glyph that it lacks
+        figure = plot_intervals(table(["\U0001d49c", "b"], good=[0.1, 0.2]))
+        figure.savefig(tmp_path / "a.png")
+    with pytest.warns(evalkit.Notice, match="no installed font has"):
+        plot_intervals(table(["\U0003134a", "b"], good=[0.1, 0.2]))
+
+
+def test_however_a_figure_is_saved_it_has_no_type_3_fonts(tmp_path):
+    figure = plot_intervals(table("abcd", good=[0.1, 0.2, 0.4, 0.5]))
+    figure.savefig(tmp_path / "a.pdf")
+    with PdfPages(tmp_path / "b.pdf") as pages:
+        pages.savefig(figure)
+    one, book = ((tmp_path / name).read_bytes() for name in ("a.pdf", "b.pdf"))
+    assert b"/FontFile2" in one
+    assert b"/Type3" not in one + book
+    assert matplotlib.rcParams["pdf.fonttype"] == 3
+
+
+def test_a_notebook_can_show_a_figure_without_pyplot():
+    picture, _ = plot_intervals(table("ab", good=[0.1, 0.2]))._repr_png_()
+    assert picture.startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(

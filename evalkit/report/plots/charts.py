@@ -20,6 +20,7 @@ from evalkit.scoring.scores import Scores
 from evalkit.scoring.stored import Stored, read_scores
 from evalkit.study.choices import choose_one, kept_systems
 from evalkit.study.correlations import correlations
+from evalkit.study.merging import turned
 from evalkit.study.pairing import line_up
 from evalkit.study.plan import Plan
 from evalkit.study.regression import regression
@@ -29,6 +30,7 @@ def plot_intervals(
     scores: Stored,
     measure: str | None = None,
     *,
+    lower_is_better: Names | None = None,
     systems: Names | None = None,
     exclude: Names | None = None,
     resamples: int | None = None,
@@ -36,7 +38,7 @@ def plot_intervals(
     output: PathLike | None = None,
 ) -> Figure:
     """The systems in order of their means on a measure, with 95% intervals."""
-    table = _loaded(scores, [], output, systems, exclude)
+    [table] = turned([_loaded(scores, [], output, systems, exclude)], lower_is_better)
     measure = leading_measure(table, measure)
     standing = table.only([measure]).resampled(resamples, seed).standing(measure)
     return _finished(drawing.draw_intervals(table.systems, standing), output)
@@ -46,6 +48,7 @@ def plot_differences(
     scores: Stored,
     measure: str | None = None,
     *,
+    lower_is_better: Names | None = None,
     systems: Names | None = None,
     exclude: Names | None = None,
     authors: bool = False,
@@ -54,7 +57,7 @@ def plot_differences(
     output: PathLike | None = None,
 ) -> Figure:
     """A grid of the pairs of systems, which marks those that `compare` finds to differ."""
-    table = _loaded(scores, [], output, systems, exclude)
+    [table] = turned([_loaded(scores, [], output, systems, exclude)], lower_is_better)
     measure = leading_measure(table, measure)
     standing = (table := table.only([measure]).resampled(resamples, seed)).standing(measure)
     if (found := verdicts(table, standing, authors)) is None:
@@ -62,7 +65,8 @@ def plot_differences(
             f"{table.name} has nothing to test: it takes a measure that ranks, resamples, and two "
             "systems with a row for each of two topics or more (evalkit score --per-summary)"
         )
-    return _finished(drawing.draw_differences(table.systems, found), output, found.caveats)
+    figure = drawing.draw_differences(table.systems, found, bool(standing.higher_is_better))
+    return _finished(figure, output, found.caveats)
 
 
 def plot_scatter(
@@ -97,6 +101,7 @@ def plot_correlations(
     level: str = "system",
     method: str = "pearson",
     constant_topics: str = "skip",
+    lower_is_better: Names | None = None,
     systems: Names | None = None,
     exclude: Names | None = None,
     authors: bool = False,
@@ -116,12 +121,13 @@ def plot_correlations(
         systems=systems,
         exclude=exclude,
         authors=authors,
+        lower_is_better=lower_is_better,
     )
     choose_one("judgment", None, study.judgments)
     found = correlations(study, plan)
     if not (rows := [row for row in found.rows if not math.isnan(row.value)]):
         raise InputError(f"there is no correlation to draw. {' '.join(found.caveats)}")
-    return _finished(drawing.draw_correlations(rows), output, found.caveats)
+    return _finished(drawing.draw_correlations(rows, study.signs), output, found.caveats)
 
 
 def _loaded(

@@ -1,6 +1,7 @@
 """The figures. Shapes tell things apart, so that they survive printing in grey."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 
-from evalkit.arrays import Bools, Floats
+from evalkit.arrays import Floats
 from evalkit.errors import counted
 from evalkit.report.plots.labels import HEIGHT, NEAR, place_labels
 from evalkit.report.plots.style import (
@@ -24,13 +25,15 @@ from evalkit.report.plots.style import (
     text_width,
     widest,
 )
-from evalkit.report.standings import MOST_COMPARED, SIGNIFICANT, Verdicts
+from evalkit.report.standings import MOST_COMPARED, Verdicts
 from evalkit.scoring.ranks import Standing
+from evalkit.stats.significance import LEVEL
 from evalkit.study.correlations import Correlation
 from evalkit.study.regression import Regression
 
 _WIDTH = 330
 _MOST_LABELS = 200
+_LOOKS = (BLUE, "o"), (GREY, "s"), (ORANGE, "D")
 
 
 def _name_rows(axes: Axes, names: Sequence[str]) -> None:
@@ -41,64 +44,102 @@ def _name_rows(axes: Axes, names: Sequence[str]) -> None:
     axes.set(ylim=(len(names) - 0.5, -0.5), yticks=[])
 
 
-def _whiskers(names: Sequence[str], figures: Floats, apart: Bools, title: str) -> Figure:
-    """A row for each name, of value, low and high. Rows that are `apart` are human writers."""
-    names = list(map(shortened, names))
-    left, step = widest(names) + 12, float(np.clip(150 / len(names), 11.5, 22))
-    top = 22 if apart.any() else 8
-    figure, axes = framed(
-        max(_WIDTH - left, 170), step * len(names), left, 36 + 11 * title.count("\n"), top
-    )
-    rows = np.arange(len(names))
-    across = axes.get_yaxis_transform()
-    axes.hlines(rows, 0, 1, FAINT, linewidth=0.5, transform=across, zorder=0)
-    for these, colour, marker, kind in (
-        (~apart, BLUE, "o", "system"),
-        (apart, ORANGE, "D", "human writer"),
-    ):
-        if these.any():
-            value, low, high = figures[these].T
-            axes.hlines(rows[these], low, high, colour, linewidth=1.3)
-            axes.plot(value, rows[these], marker, color=colour, markersize=3.8, label=kind)
-    if apart.any():
-        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderpad=0, handletextpad=0)
-    least, most = np.nanmin(figures), np.nanmax(figures)
-    margin = (most - least) * 0.05 or 0.05
-    axes.set_xlim(least - margin, most + margin)
-    _name_rows(axes, names)
-    axes.spines["left"].set_visible(False)
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.grid(axis="x")
-    axes.set_xlabel(title if np.isnan(figures[:, 1]).all() else f"{title}, with 95% interval")
+@dataclass(frozen=True)
+class _Rows:
+    """Rows that are drawn alike, each with a name and a value, low and high."""
+
+    kind: str
+    names: Sequence[str]
+    figures: Floats
+
+
+def _whiskers(groups: Sequence[_Rows], title: str) -> Figure:
+    """The first group is in order of merit. The others, which may be empty, are ruled off."""
+    names = [shortened(name) for group in groups for name in group.names]
+    figures = np.concatenate([group.figures for group in groups])
+    others = sum(bool(group.names) for group in groups[1:])
+    with styled([*names, title]):
+        left, step = widest(names) + 12, float(np.clip(150 / len(names), 11.5, 22))
+        margins = left, 36 + 11 * title.count("\n"), 8 + 12 * others
+        figure, axes = framed(max(_WIDTH - left, 170), step * len(names), *margins)
+        across, first = axes.get_yaxis_transform(), 0
+        axes.hlines(range(len(names)), 0, 1, FAINT, linewidth=0.5, transform=across, zorder=0)
+        for group, (colour, marker) in zip(groups, _LOOKS, strict=False):
+            if group.names:
+                rows, (value, low, high) = first + np.arange(len(group.names)), group.figures.T
+                axes.hlines(rows, low, high, colour, linewidth=1.3)
+                axes.plot(value, rows, marker, color=colour, markersize=3.8, label=group.kind)
+                if first:
+                    axes.axhline(first - 0.5, color=GREY, linewidth=0.5, linestyle="--")
+                first += len(rows)
+        if others:
+            axes.legend(loc="lower left", bbox_to_anchor=(0, 1), borderpad=0, handletextpad=0)
+        least, most = np.nanmin(figures), np.nanmax(figures)
+        margin = (most - least) * 0.05 or 0.05
+        axes.set_xlim(least - margin, most + margin)
+        _name_rows(axes, names)
+        axes.spines["left"].set_visible(False)
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.grid(axis="x")
+        axes.set_xlabel(title if np.isnan(figures[:, 1]).all() else f"{title}, with 95% interval")
     return figure
 
 
 def draw_intervals(systems: Sequence[str], standing: Standing) -> Figure:
     scored = standing.scored
-    shown = scored[: 2 * MOST_COMPARED]
-    figures = np.stack([standing.mean, standing.low, standing.high], axis=1)[shown]
-    title = shortened(standing.measure)
+    shown = set(scored[: 2 * MOST_COMPARED])
+    figures = np.stack([standing.mean, standing.low, standing.high], axis=1)
+
+    def rows(kind: str, chosen: list[int], count: bool = False) -> _Rows:
+        chosen = [at for at in chosen if at in shown]
+        counts = (f" ({counted(standing.topics[at], 'topic')})" * count for at in chosen)
+        return _Rows(
+            kind,
+            [systems[at] + said for at, said in zip(chosen, counts, strict=True)],
+            figures[chosen],
+        )
+
+    title = shortened(standing.measure) + " (lower is better)" * (
+        standing.higher_is_better is False
+    )
     if len(shown) < len(scored):
-        title += f" (best {len(shown)} of {len(scored):,})"
-    with styled():
-        return _whiskers([systems[at] for at in shown], figures, standing.is_author[shown], title)
+        title += f" (first {len(shown)} of {len(scored):,})"
+    groups = [
+        rows("", standing.comparable),
+        rows("not ranked: scored on other topics", standing.apart, count=True),
+        rows("human writer", standing.writers),
+    ]
+    return _whiskers(groups, title)
 
 
-def draw_correlations(rows: Sequence[Correlation]) -> Figure:
-    """Of several metrics with one judgment, at one level and by one method."""
-    rows = sorted(rows, key=lambda row: -row.value)
-    figures = np.array([(row.value, row.low, row.high) for row in rows])
-    names, one = [row.metric for row in rows], rows[0]
-    title = f"{shortened(one.judgment)}, {one.level} level\n{one.method.capitalize()}"
-    with styled():
-        return _whiskers(names, figures, np.zeros(len(rows), bool), title)
+def draw_correlations(rows: Sequence[Correlation], signs: Mapping[str, int]) -> Figure:
+    """Of several measures with one judgment, at one level and by one method.
+
+    One on which lower is better agrees with people by a negative correlation, so its sign is
+    turned. Those that only describe come last, unranked.
+    """
+
+    def drawn(row: Correlation) -> tuple[str, tuple[float, float, float]]:
+        if signs[row.metric] * (signs[row.judgment] or 1) < 0:
+            return f"{row.metric} (negated)", (-row.value, -row.high, -row.low)
+        return row.metric, (row.value, row.low, row.high)
+
+    def group(kind: str, chosen: list[tuple[str, tuple[float, float, float]]]) -> _Rows:
+        return _Rows(
+            kind, [name for name, _ in chosen], np.reshape([f for _, f in chosen], (-1, 3))
+        )
+
+    describing = [row for row in rows if not signs[row.metric]]
+    ranked = sorted((drawn(row) for row in rows if row not in describing), key=lambda r: -r[1][0])
+    title = f"{shortened(rows[0].judgment)}, {rows[0].level} level\n{rows[0].method_name}"
+    return _whiskers([group("", ranked), group("only describes", [*map(drawn, describing)])], title)
 
 
-def draw_differences(systems: Sequence[str], found: Verdicts) -> Figure:
+def draw_differences(systems: Sequence[str], found: Verdicts, higher_is_better: bool) -> Figure:
     names = [shortened(systems[at]) for at in found.systems]
     step = float(np.clip(300 / len(names), 11, 26))
     side, rows = step * len(names), np.arange(len(names))
-    with styled():
+    with styled([*names, found.measure]):
         margin = widest(names) + 12
         upright = margin - 12 < step - 1
         right = max(8, 250 - margin - side)
@@ -106,8 +147,8 @@ def draw_differences(systems: Sequence[str], found: Verdicts) -> Figure:
         edges = np.arange(len(names) + 1) - 0.5
         for rule in (axes.hlines, axes.vlines):
             rule(edges, edges[0], edges[-1], FAINT, linewidth=0.6, clip_on=False)
-        for sign, marker, colour, word in ((1, "^", BLUE, "higher"), (-1, "v", ORANGE, "lower")):
-            row, column = np.nonzero(found.signs == sign)
+        for sign, marker, colour, word in ((1, "^", BLUE, "better"), (-1, "v", ORANGE, "worse")):
+            row, column = np.nonzero(found.signs == (sign if higher_is_better else -sign))
             size, label = min(step / 2, 7), f"row is {word}"
             axes.plot(column, row, marker, color=colour, markersize=size, label=label)
         axes.plot(edges[[0, -1]], edges[[0, -1]], color=GREY, linewidth=0.5)
@@ -116,7 +157,7 @@ def draw_differences(systems: Sequence[str], found: Verdicts) -> Figure:
         axes.tick_params(length=0, labeltop=True, labelbottom=False)
         axes.set_xlim(edges[0], edges[-1])
         axes.spines[:].set_visible(False)
-        title = f"{shortened(found.measure)}: p < {SIGNIFICANT}, with Holm's correction"
+        title = f"{shortened(found.measure)}: p < {LEVEL}, with {found.correction}'s correction"
         figure.legend(loc="lower center", ncols=2, title=title, title_fontsize=SMALL)
     return figure
 
@@ -130,7 +171,8 @@ def draw_scatter(fit: Regression) -> Figure:
     least, most = points.min(axis=0) - 0.1 * extent, points.max(axis=0) + 0.1 * extent
     x = np.linspace(least[0], most[0], 24)
     line, low, high = fit.predict(x)
-    with styled():
+    names = [shortened(row.system) for row in rows] if len(rows) <= _MOST_LABELS else []
+    with styled([*names, fit.metric, fit.judgment]):
         figure, axes = framed(*frame, left=48, bottom=36, top=20)
         axes.fill_between(x, low, high, color=BLUE, alpha=0.07, linewidth=0)
         axes.plot(x, line, color=BLUE, linewidth=0.9, alpha=0.6)
@@ -139,7 +181,6 @@ def draw_scatter(fit: Regression) -> Figure:
         axes.set(xlabel=shortened(fit.metric), ylabel=shortened(fit.judgment))
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-        names = [shortened(row.system) for row in rows] if len(rows) <= _MOST_LABELS else []
         named = _label(axes, (points - least) / (most - least) * frame, names, frame)
         title = counted(len(rows), "system") + (f" ({named} named)" if named < len(rows) else "")
         title += "" if np.isnan(fit.r) else f", Pearson's r = {fit.r:.3f}"

@@ -5,18 +5,22 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import matplotlib.style
-from lxml import etree
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.patheffects import Normal
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
-from evalkit.errors import InputError, notify
+from evalkit.errors import InputError
 from evalkit.output import replacing
+from evalkit.report.plots.fonts import beyond_own_font, families_for
 from evalkit.tables import escape
 
 INK, GREY, FAINT, BLUE, ORANGE = "#1c2430", "#5b6675", "#e6e9ee", "#1f5fae", "#b4530a"
@@ -45,15 +49,44 @@ _STYLE = {
     "savefig.dpi": 300,
     "svg.fonttype": "none",  # text stays text, in any script
     "svg.hashsalt": "evalkit",  # the same plot is the same file
-    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
 }
+_TRUETYPE: Any = {"pdf.fonttype": 42, "ps.fonttype": 42}  # publishers refuse Type 3 fonts
+
+
+class PaperFigure(Figure):
+    """A figure that a notebook shows without pyplot, and that is never saved with Type 3 fonts."""
+
+    def savefig(self, fname: Any, *args: Any, **kwargs: Any) -> None:
+        # PdfPages writes its fonts when it is closed, under the user's settings of that moment.
+        is_page = hasattr(fname, "get_pagecount")
+        form = kwargs.get("format") or Path(str(getattr(fname, "name", fname))).suffix[1:].lower()
+        if is_page and matplotlib.rcParams["pdf.fonttype"] == 3:
+            outlined = self.findobj(Text)
+        else:
+            outlined = self.findobj(_needs_other_fonts) if form in ("pdf", "ps", "eps") else []
+        with ExitStack() as stack:
+            stack.enter_context(matplotlib.rc_context({} if is_page else _TRUETYPE))
+            for text in outlined:  # any effect makes matplotlib draw outlines, in place of letters
+                stack.callback(text.set_path_effects, text.get_path_effects())
+                text.set_path_effects(text.get_path_effects() or [Normal()])
+            super().savefig(fname, *args, **kwargs)
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        self.savefig(drawn := io.BytesIO(), format="png", dpi=240)
+        return drawn.getvalue(), {"width": round(120 * self.get_figwidth())}
+
+
+def _needs_other_fonts(artist: Artist) -> bool:
+    """Matplotlib would embed an OpenType font as if it were TrueType, which readers may refuse."""
+    return isinstance(artist, Text) and bool(beyond_own_font([artist.get_text()]))
 
 
 @contextmanager
-def styled(salt: str = "evalkit") -> Iterator[None]:
-    style = matplotlib.style.context(["default", _STYLE | {"svg.hashsalt": salt}])
+def styled(texts: Iterable[str] = ()) -> Iterator[None]:
+    """Within this, plots have our look, in fonts that can draw these texts."""
+    style = matplotlib.style.context(["default", _STYLE | {"font.family": families_for(texts)}])
     with style, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+        warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 
 
@@ -77,7 +110,7 @@ def framed(
 ) -> tuple[Figure, Axes]:
     """Axes of a known size, in fixed margins: labels can be placed before anything is drawn."""
     across, down = left + width + right, bottom + height + top
-    figure = Figure((across / 72, down / 72))
+    figure = PaperFigure((across / 72, down / 72))
     return figure, figure.add_axes((left / across, bottom / down, width / across, height / down))
 
 
@@ -90,23 +123,5 @@ def form_of(path: str | os.PathLike[str]) -> str:
 def save(figure: Figure, path: str | os.PathLike[str]) -> None:
     form = form_of(path)
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}[form]
-    with styled(), warnings.catch_warnings(record=True) as caught:
-        warnings.filterwarnings("always", "Glyph .* missing")
-        with replacing(path, binary=True) as file:
-            figure.savefig(file, format=form, metadata=undated)
-    if form != "svg" and any("Glyph" in str(warning.message) for warning in caught):
-        notify(f"the plots' font lacks some letters of the names in {path}: SVG can show them")
-
-
-def inline_svg(figure: Figure, name: str, description: str) -> str:
-    """An element for a page. No id or style of it may touch the page's other plots."""
-    drawn = io.BytesIO()
-    with styled(salt=name):
-        figure.savefig(drawn, format="svg", transparent=True)
-    svg = etree.fromstring(drawn.getvalue())
-    etree.strip_elements(svg, "{*}metadata", "{*}style", etree.Comment)
-    for group in svg.iter("{*}g"):
-        group.attrib.pop("id", "")
-    etree.cleanup_namespaces(svg)
-    svg.attrib.update({"role": "img", "aria-label": description})
-    return etree.tostring(svg, encoding="unicode")
+    with styled(), replacing(path, binary=True) as file:
+        figure.savefig(file, format=form, metadata=undated)
