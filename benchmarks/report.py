@@ -6,13 +6,16 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
+lazy from playwright.sync_api import sync_playwright
+lazy from rouge_score.rouge_scorer import RougeScorer
+
 import evalkit
-from benchmarks.harness import DATA, ROOT, Row, command, timed
+from benchmarks.harness import DATA, ROOT, Row, command, released, timed
 
 DUC = DATA / "duc2006"
-FIXTURES = ROOT / "fixtures"
 
 _PLAIN_PLOT = """
 import sys, pandas, matplotlib.pyplot as plt
@@ -22,8 +25,8 @@ plt.errorbar(means["mean"], means.index, xerr=1.96 * means["sem"], fmt="o")
 plt.savefig(sys.argv[2])
 """
 _CLICKS = {
-    "sort the leaderboard": "#board th:not([hidden], .current)[data-column] button",
-    "open a pair of systems": "#matrix td.higher",
+    "choose a measure": "#board th:not([hidden], .current)[data-measure] button",
+    "choose a pair of systems": "#matrix td.worse",
     "open another topic": "#apart .chip:last-child",
 }
 # The time from a click until the page is laid out again.
@@ -37,12 +40,10 @@ _CLICK = """(element) => {
 
 def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
-        page = Path(scratch, "report.html")
-        yield _report("fixtures", FIXTURES, "auto", FIXTURES / "judgments.csv", page)
-        yield _report("DUC 2006, built pyramids", DUC, "auto", DUC / "manual", page)
-        yield _report("DUC 2006, its pyramids", DUC, DUC / "pyramids", DUC / "manual", page)
-        yield from _in_browser(page)
-        yield _large_report(page)
+        duc, large = Path(scratch, "duc.html"), Path(scratch, "large.html")
+        yield _duc_report(duc)
+        yield _large_report(large)
+        yield from _in_browser({"DUC 2006": duc, "5 systems × 10,000 topics": large})
         yield _plot(Path(scratch))
     yield from _explanations()
 
@@ -55,43 +56,50 @@ def _size(page: Path) -> str:
     return f"{page.stat().st_size / 1e6:.1f} MB"
 
 
-def _report(name: str, folder: Path, pyramids: object, human: Path, page: Path) -> Row:
-    texts, scores = [*_texts(folder), "--pyramids", pyramids], page.with_name("scores.json")
-    scoring, _ = command("score", *texts, "--per-summary", "-o", scores)
-    studying, _ = command("correlate", scores, "--human", human, "--levels", "system,summary")
-    seconds, _ = command("report", scores, *texts, "--human", human, "-o", page)
-    note = f"{_size(page)}; the baseline has every interval, but no tests, plots or marks"
-    baseline = "our score, then correlate"
-    return Row(f"report, {name}", "command", seconds, baseline, scoring + studying, note=note)
+def _duc_report(page: Path) -> Row:
+    """With its pyramids and judgments. Each release reports on its own scores."""
+    texts, scores = [*_texts(DUC), "--pyramids", DUC / "pyramids"], page.with_name("scores.json")
+    seconds = []
+    for tree in (released(), ROOT):
+        command("score", *texts, "--per-summary", "-o", scores, cwd=tree)
+        report = "report", scores, *texts, "--human", DUC / "manual", "-o", page
+        seconds.append(command(*report, cwd=tree)[0])
+    before, now = seconds
+    return Row("report, DUC 2006", "command", now, "evalkit 0.1.0", before, note=_size(page))
 
 
-def _in_browser(file: Path) -> Iterator[Row]:
-    from playwright.sync_api import sync_playwright
-
+def _in_browser(files: dict[str, Path]) -> Iterator[Row]:
     if not (chromium := shutil.which("chromium")):
         return
     flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium, args=flags).new_page()
-        yield Row("DUC 2006's report: load", "browser", timed(lambda: page.goto(file.as_uri()))[0])
-        for action, selector in _CLICKS.items():
-            seconds = page.locator(selector).first.evaluate(_CLICK)
-            yield Row(f"DUC 2006's report: {action}", "browser", seconds)
+        for name, file in files.items():
+            yield Row(
+                f"{name}: open the page", "browser", timed(partial(page.goto, file.as_uri()))[0]
+            )
+            for action, selector in _CLICKS.items():
+                yield Row(
+                    f"{name}: {action}", "browser", page.locator(selector).first.evaluate(_CLICK)
+                )
 
 
 def _large_report(page: Path) -> Row:
-    """REALSumm's summaries, repeated to the size of the usual test set."""
+    """REALSumm's texts, repeated to the size of a usual test set."""
 
     def repeated(file: Path) -> list[str]:
-        return (file.read_text("utf-8").splitlines() * 115)[:11_490]
+        return file.read_text("utf-8").splitlines() * 100
 
     folder = DATA / "realsumm"
-    peers = {file.stem: repeated(file) for file in sorted((folder / "summaries").iterdir())[:10]}
-    texts = {"peers": peers, "models": repeated(folder / "references.txt")}
+    texts = {
+        "peers": {file.stem: repeated(file) for file in sorted(folder.glob("summaries/*"))[:5]},
+        "models": repeated(folder / "references.txt"),
+        "sources": repeated(folder / "documents.txt"),
+    }
     scores = evalkit.score(**texts)
     seconds, _ = timed(lambda: evalkit.write_report(scores, output=page, **texts))
     note = f"{_size(page)}, with the texts of 200 topics"
-    return Row("report, 10 systems × 11,490 topics", "batch call", seconds, note=note)
+    return Row("report, 5 systems × 10,000 topics", "batch call", seconds, note=note)
 
 
 def _plot(scratch: Path) -> Row:
@@ -105,8 +113,6 @@ def _plot(scratch: Path) -> Row:
 
 
 def _explanations() -> Iterator[Row]:
-    from rouge_score.rouge_scorer import RougeScorer
-
     peer = (DUC / "peers" / "D0601.M.250.A.24").read_text("utf-8")
     models = [file.read_text("utf-8") for file in sorted(DUC.glob("models/D0601.*"))]
     options = {"profile": "rouge-score", "stem": True, "metrics": "rouge-1,rouge-2,rouge-l"}

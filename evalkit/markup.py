@@ -7,20 +7,23 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from evalkit.errors import counted
+from evalkit.tables import decimals_for
 
 
-def number(value: float, decimals: int = 4) -> str:
-    """Empty where there is none. Large numbers keep about as many digits as fractions do."""
+def number(value: float, decimals: int | None = None) -> str:
+    """As the commands print it, and empty where there is none."""
     if math.isnan(value):
         return ""
-    whole_digits = len(f"{abs(value):.0f}")
-    return f"{value:z.{max(decimals + 1 - whole_digits, 0)}f}".replace("-", "−")
+    return f"{value:z.{decimals_for([value]) if decimals is None else decimals}f}".replace("-", "−")
 
 
-def interval(low: float, high: float, decimals: int = 3) -> str:
+def interval(low: float, high: float, decimals: int | None = None) -> str:
+    """With a decimal fewer than the value that it follows."""
     if math.isnan(low) or math.isnan(high):
         return ""
-    return f"{number(low, decimals)}{' to ' if low < 0 else '–'}{number(high, decimals)}"
+    decimals = decimals_for([low, high]) if decimals is None else decimals
+    ends = (number(end, decimals - (decimals > 1)) for end in (low, high))
+    return (" to " if low < 0 else "–").join(ends)
 
 
 @cache
@@ -32,7 +35,7 @@ def _templates(package: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(number=number, interval=interval, counted=counted)
+    environment.globals.update(number=number, interval=interval, counted=counted, zip=zip)
     environment.policies["json.dumps_kwargs"] = {
         "ensure_ascii": False,
         "allow_nan": False,

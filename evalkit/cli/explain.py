@@ -3,16 +3,17 @@
 import os
 import shutil
 import sys
-from pathlib import Path
 from typing import Any
+lazy import json
 
 import click
 
 from evalkit.cli.common import opened
-from evalkit.cli.inputs import text_options
+from evalkit.cli.inputs import input_paths, text_options
 from evalkit.cli.options import settings_options
 lazy from evalkit.explanations.summary import explain
 lazy from evalkit.metrics.table import DEFAULTS, named
+lazy from evalkit.output import check_not_input
 
 
 @click.command("explain")
@@ -25,24 +26,35 @@ lazy from evalkit.metrics.table import DEFAULTS, named
     type=click.Path(),
     help="A table from evalkit score: take its signature, and check that the texts give it.",
 )
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json"]),
+    help="Default: json if -o ends in .json, or else text.",
+)
+@click.option("-o", "--output", type=click.Path(dir_okay=False), help="Write to this file.")
 @settings_options
-def command(
-    peers: tuple[Path, ...], models: tuple[Path, ...], mark: str | None, **options: Any
-) -> None:
-    """Show what one summary matched and missed.
+def command(mark: str | None, form: str | None, output: str | None, **options: Any) -> None:
+    """Show why one summary has its scores.
 
-    It prints the peer's scores, then the peer and its models with the hits in brackets, and with
-    --pyramids the SCUs that were found and missed.
+    It marks what the peer shares with its models and copies from its sources. With --pyramids it
+    lists the SCUs that were found and missed, and with --metrics faithfulness each sentence with
+    its evidence.
     """
-    if not peers:
+    if not options["peers"]:
         raise click.UsageError("Missing option '--peers'.")
-
+    if output:
+        check_not_input(output, [*input_paths(options), options["scores"]])
     if mark is not None:
         mark = next(iter(named([mark])))
         if mark not in DEFAULTS["models"] and not options["metrics"]:
             options["metrics"] = mark
-    explanation = explain(peers=peers, models=models or None, **options)
-    width = min(max(shutil.get_terminal_size().columns, 40), 100)
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    with opened(None) as out:
-        out.write(explanation.to_text(mark, width, colour) + "\n")
+    explanation = explain(**options | {"models": options["models"] or None})
+    if form == "json" or (not form and str(output).lower().endswith(".json")):
+        text = json.dumps(explanation.to_dict(), ensure_ascii=False, indent=1)
+    else:
+        width = min(max(shutil.get_terminal_size().columns, 40), 100)
+        is_terminal = not output and sys.stdout is not None and sys.stdout.isatty()
+        text = explanation.to_text(mark, width, is_terminal and not os.environ.get("NO_COLOR"))
+    with opened(output) as out:
+        out.write(text + "\n")

@@ -44,13 +44,14 @@ class _Remembering(click.Command):
 @click.option("--measures", metavar="LIST", help="Only these columns of SCORES.")
 @click.option("--judgments", metavar="LIST", help="Only these judgments.")
 @click.option("--levels", metavar="LIST", help="Of correlations. Default: system,summary.")
-@click.option("--methods", metavar="LIST", default="pearson,spearman,kendall", show_default=True)
+@click.option("--methods", metavar="LIST", help="As for correlate.")
 @click.option(
     "--constant-topics",
     type=click.Choice(["skip", "zero"]),
     default="skip",
     help="As for correlate.",
 )
+@click.option("--lower-is-better", metavar="LIST", help="As for compare.")
 @click.option("--systems", metavar="LIST", help="Only these systems.")
 @click.option("--exclude", metavar="LIST", help="Not these systems.")
 @click.option("--authors", is_flag=True, help="Include human writers in tests and correlations.")
@@ -67,8 +68,9 @@ def command(
     """Write a self-contained HTML report.
 
     SCORES is a table, best from `evalkit score --per-summary -o scores.json`, which carries its
-    settings. --human adds correlations. --peers with --models or --pyramids adds the texts, with
-    their hits marked; without SCORES they are scored here.
+    settings. --human adds correlations. --peers with --models, --sources or --pyramids adds the
+    marked texts; without SCORES they are scored here. Neural findings come from the cache: no
+    checkpoint runs unless --metrics names its metric.
     """
     write_report(peers=peers or None, models=models or None, human=human or None, **options)
     click.echo(f"Wrote {options['output']}.", err=True)

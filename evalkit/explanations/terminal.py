@@ -1,102 +1,107 @@
 """An explanation as plain text. Brackets carry the marks, and colour only repeats them."""
 
-import math
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 import click
 from tabulate import tabulate
 
-from evalkit.explanations.marks import peer_pieces, pieces, said, support
-from evalkit.metrics.findings import Findings
-from evalkit.metrics.protocol import Measure
-from evalkit.rouge.hits import Match, Words
+from evalkit.explanations.marks import Pieces, single_spaced
+from evalkit.explanations.shown import Shown
 from evalkit.tables import escape
 
 # Stand-ins as wide as the brackets. `escape` leaves no control character in a user's text.
 _OPEN, _CLOSE = "\1", "\2"
 
 
-def explanation_text(
-    title: str,
-    found: Findings,
-    peer: Words,
-    measures: Sequence[Measure],
-    matches: Sequence[Match],
-    width: int,
-    colour: bool,
-) -> str:
-    def heading(title: str) -> str:
-        return click.style(_plain(title), bold=True) if colour else _plain(title)
+@dataclass(frozen=True)
+class _Pen:
+    width: int
+    colour: bool
 
-    blocks = [heading(title), _scores(found, measures)]
-    title = f"Peer, with its hits of {matches[0].metric.name} in brackets" if matches else "Peer"
-    blocks.append(f"{heading(title)}\n{_marked(peer_pieces(peer, matches), width, colour)}")
-    for match in matches:
-        hits = f"{match.hits:,} of {match.model_units:,} {match.metric.units}"
-        text = _marked(pieces(match.model, match.in_model, match.metric), width, colour)
-        blocks.append(f"{heading(f'Model {match.author}: {hits}')}\n{text}")
-    if found.scus:
-        blocks.append("\n".join([heading("SCUs, heaviest first"), *_scus(found, peer.text, width)]))
-    return "\n\n".join([*blocks, *(textwrap.fill(note, width) for note in found.notes.values())])
+    def block(self, title: str, lines: Iterable[str] = ()) -> str:
+        heading = click.style(_plain(title), bold=True) if self.colour else _plain(title)
+        return "\n".join([heading, *lines])
+
+    def hanging(self, lead: str, text: str, later: str | None = None) -> str:
+        """Text that is escaped already, wrapped to the right of `lead`."""
+        indents = {"initial_indent": lead, "subsequent_indent": later or " " * len(lead)}
+        return textwrap.fill(text, self.width, break_on_hyphens=False, **indents)  # type: ignore[arg-type]
+
+    def quote(self, indent: int, text: str) -> str:
+        return self.hanging(lead := " " * indent + "> ", _tidy(text), lead)
+
+    def marked(self, stretches: Pieces, lead: str = "  ", colour: str = "green") -> str:
+        def bracketed(hit: re.Match[str]) -> str:
+            return (
+                click.style(f"[{hit[1]}]", fg=colour, bold=True) if self.colour else f"[{hit[1]}]"
+            )
+
+        text = "".join(
+            _OPEN + _tidy(stretch) + _CLOSE if marked else _tidy(stretch)
+            for stretch, marked in stretches
+        )
+        lines = [line.strip() for line in text.split("\n") if line.strip()] or ["(empty)"]
+        wrapped = (self.hanging(" " * len(lead) if at else lead, t) for at, t in enumerate(lines))
+        return re.sub(f"{_OPEN}(.*?){_CLOSE}", bracketed, "\n".join(wrapped), flags=re.DOTALL)
+
+
+def explanation_text(shown: Shown, width: int, colour: bool) -> str:
+    pen = _Pen(width, colour)
+    blocks = [pen.block(shown.title), _hits(shown), "\n".join(_scores(shown, pen))]
+    for (title, peer), others in shown.texts:
+        title += " in brackets" * any(marked for _, marked in peer)
+        blocks += [pen.block(head, [pen.marked(text)]) for head, text in [(title, peer), *others]]
+    if shown.found.claims:
+        title = "Is each sentence supported? In brackets: names and numbers that no source has"
+        blocks.append(pen.block(title, _claims(shown, pen)))
+    if shown.found.scus:
+        title = "SCUs (pieces of content), by weight (how many models have them)"
+        blocks.append(pen.block(title, _scus(shown, pen)))
+    blocks += [pen.hanging("", _plain(note)) for note in shown.found.notes.values()]
+    return "\n\n".join(filter(None, blocks))
 
 
 def _plain(text: str) -> str:
     return escape(text, "table")
 
 
-def _scores(found: Findings, measures: Sequence[Measure]) -> str:
-    shown = {name: f"{value:.4f}" for name, value in found.scores.items() if not math.isnan(value)}
-    rows = [
-        [
-            name,
-            *(shown.get(one.name, "") for one in measures if one.metric == name),
-            *(f"{match.hits:,}/{match.model_units:,}" for match in matches[:6]),
-        ]
-        for name, matches in found.matches.items()
-    ]
-    authors = [_plain(match.author) for match in next(iter(found.matches.values()), [])[:6]]
-    heads = ["metric", "recall", "precision", "F", *(f"hits in {author}" for author in authors)]
-    aligned = ["left", *["right"] * (len(heads) - 1)]
-    blocks = [tabulate(rows, heads, disable_numparse=True, colalign=aligned)] if rows else []
-    others = [one.name for one in measures if one.metric not in found.matches and one.name in shown]
-    if others:
-        blocks.append(", ".join(f"{_plain(name)} {shown[name]}" for name in others))
-    return "\n\n".join(blocks)
-
-
-def _marked(stretches: Iterable[tuple[str, bool]], width: int, colour: bool) -> str:
-    text = "".join(
-        _OPEN + _tidy(stretch) + _CLOSE if marked else _tidy(stretch)
-        for stretch, marked in stretches
-    )
-    lines = [line.strip() for line in text.split("\n") if line.strip()] or ["(empty)"]
-    indents = {"initial_indent": "  ", "subsequent_indent": "  "}
-    wrapper = textwrap.TextWrapper(width, break_on_hyphens=False, **indents)  # type: ignore[arg-type]
-    return re.sub(
-        f"{_OPEN}(.*?){_CLOSE}",
-        lambda hit: click.style(f"[{hit[1]}]", fg="green", bold=True) if colour else f"[{hit[1]}]",
-        "\n".join(map(wrapper.fill, lines)),
-        flags=re.DOTALL,
-    )
-
-
 def _tidy(stretch: str) -> str:
-    return "\n".join(map(_plain, re.sub(r"[^\S\n]+", " ", stretch).split("\n")))
+    return "\n".join(map(_plain, single_spaced(stretch).split("\n")))
 
 
-def _scus(found: Findings, peer: str, width: int) -> Iterator[str]:
-    widths = [max(len(method), len(said(own[0]))) for method, own in found.verdicts.items()]
+def _hits(shown: Shown) -> str:
+    if not (rows := [list(map(_plain, row)) for row in shown.hits]):
+        return ""
+    aligned = ["left", *["right"] * (len(rows[0]) - 1)]
+    return tabulate(rows[1:], rows[0], disable_numparse=True, colalign=aligned)
+
+
+def _scores(shown: Shown, pen: _Pen) -> Iterator[str]:
+    rows = [list(map(_plain, row)) for row in shown.scores]
+    names, figures = (max((len(row[at]) for row in rows), default=0) for at in (0, 1))
+    for name, figure, about in rows:
+        lead = f"{name:{names}}  {figure:>{figures}}"
+        yield pen.hanging(f"{lead}  ", about.strip()) or lead
+
+
+def _claims(shown: Shown, pen: _Pen) -> Iterator[str]:
+    for verdict, sentence, role, passages in shown.claims:
+        yield pen.marked(sentence, lead := f"  {verdict}  ", "red")
+        for passage in passages:
+            yield pen.quote(len(lead), f"{role}: {passage}")
+
+
+def _scus(shown: Shown, pen: _Pen) -> Iterator[str]:
+    methods, rows = shown.found.verdicts, shown.scus
+    widths = [max(len(name), *(len(row[2][at]) for row in rows)) for at, name in enumerate(methods)]
 
     def lead(weight: object, cells: Iterable[str]) -> str:
         return "  ".join([f"{weight:>6}", *map(str.ljust, cells, widths, strict=True), ""])
 
-    yield lead("weight", found.verdicts) + "SCU"
-    for scu, *verdicts in zip(found.scus, *found.verdicts.values(), strict=True):
-        first = lead(scu.weight, map(said, verdicts))
-        hanging, label = " " * len(first), _plain(" ".join(scu.label.split())) or "(no label)"
-        yield textwrap.fill(label, width, initial_indent=first, subsequent_indent=hanging)
-        if words := _plain(support(verdicts, peer)):
-            hanging += "> "
-            yield textwrap.fill(words, width, initial_indent=hanging, subsequent_indent=hanging)
+    yield lead("weight", map(_plain, methods)) + "SCU"
+    for weight, label, verdicts, expressions in rows:
+        yield pen.hanging(first := lead(weight, verdicts), _plain(label))
+        yield from (pen.quote(len(first), words) for words in expressions)

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -130,5 +131,56 @@ def test_a_notebook_ranks_scores():
     page = scores._repr_html_()
     assert MARKUP not in page
     assert page.index("&lt;b&gt;x") < page.index("<b>0.7500</b>") < page.index("<bdi>low")
-    assert "0.500–1.000" in page
     assert scores.signature in page
+
+
+def test_copied_fragments_stand_beside_the_source():
+    source = f"{'Rain fell. ' * 30}Owls hunt mice at night. {'Snow fell. ' * 30}"
+    found = explain(peer="<t> Big owls hunt mice </t> at dawn.", sources=["Bees buzz.", source])
+    text = found.to_text(width=200)
+    assert "Big [owls hunt mice" in text
+    assert re.search(r"Source 2, .*\n  … .{20,40} \[Owls hunt mice at\] night\..{20,40} …\n", text)
+    assert "<t>" not in text
+    assert ">Owls hunt mice at</mark> night" in found.to_html()
+    (fragment,) = found.to_dict()["fragments"]
+    assert fragment["origin"] == {"source": 1, "span": [330, 347], "text": "Owls hunt mice at"}
+
+
+def test_each_sentence_shows_with_its_evidence(llms, invented):
+    found = explain(**llms, topic="ferry", system="small", metrics=[invented])
+    text = " ".join(found.to_text().split())
+    assert "invented 0.3333 The share of sentences that are made up. Lower is better." in text
+    assert "yes 0.90 Divers found deep cracks in the pier. > evidence: Divers found" in text
+    assert re.search(r"NO 0.10 The .* \[Peter\] \[Walsh\], .* > nearest: .* Owen Hale", text)
+    assert re.search(r"(?s)>Peter</mark>.*nearest.*Owen Hale", found.to_html())
+    last = found.to_dict()["claims"][-1]
+    assert (last["probability"], last["supported"]) == (0.1, False)
+    assert [name["text"] for name in last["unsourced"]] == ["Peter", "Walsh"]
+    assert found.sources[0][slice(*last["evidence"][0]["span"])] == last["evidence"][0]["text"]
+
+
+def test_json_is_the_explanations_data(run, bees, texts, tmp_path):
+    run(*bees, "--pyramids", "auto", "-o", tmp_path / "why.json")
+    printed = json.loads(run(*bees, "--pyramids", "auto", "--format", "json").stdout)
+    found = explain(**texts, pyramids="auto", topic="bees", system="abstract")
+    assert printed == found.to_dict() == json.loads((tmp_path / "why.json").read_text())
+    assert printed["scores"] == found.scores
+    assert [len(one["phrases"]) for one in printed["matches"]["rouge-2"]] == [4, 5, 8]
+    chances = [
+        (scu["weight"], scu["verdicts"]["SoftPan"]["probability"]) for scu in printed["scus"]
+    ]
+    assert chances == [
+        (s.weight, v.probability)
+        for s, v in zip(found.scus, found.verdicts["SoftPan"], strict=True)
+    ]
+
+
+def test_a_tables_own_measures_are_shown_without_running_them(texts):
+    scores = evalkit.score(**texts, metrics=["rouge-1", lambda peer: {"marks": peer.count(".")}])
+    found = explain(**texts, scores=scores, topic="bees", system="abstract")
+    assert found.scores["marks"] == 3
+
+
+def test_a_notebook_sets_language_and_direction():
+    page = explain(peer="NASA שלום עולם טוב", models="hello world", language="he").to_html()
+    assert re.findall(r'dir="(\w+)" lang="(\w+)"', page) == [("rtl", "he"), ("ltr", "he")]

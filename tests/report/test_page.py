@@ -1,6 +1,7 @@
 """What goes into the page. `test_browser` tries what it does."""
 
 import json
+import re
 
 import lxml.html
 import numpy as np
@@ -8,7 +9,8 @@ import pandas as pd
 import pytest
 
 import evalkit
-from evalkit.report.page import summaries, writing
+from evalkit.neural import checkpoints
+from evalkit.report.page import explaining, selection, writing
 
 ONE = {"metrics": "rouge-2"}
 
@@ -39,12 +41,20 @@ def said(element):
 def board(page):
     rows = page.xpath("//table[@id='board']//tr[@data-system]")
     return {
-        said(row.find("th")): [said(td) for td in row.xpath("td[@data-column]")] for row in rows
+        said(row.find("th")): [said(td) for td in row.xpath("td[@data-measure]")] for row in rows
     }
 
 
+def data_of(page):
+    return json.loads(page.get_element_by_id("data").text)
+
+
 def embedded(page):
-    return json.loads(page.get_element_by_id("data").text)["texts"]["topics"]
+    return data_of(page)["texts"]["topics"]
+
+
+def views(page):
+    return [view["name"] for view in data_of(page)["texts"]["views"]]
 
 
 def test_the_leaderboard_has_the_runs_intervals_from_either_table(report, scores):
@@ -83,7 +93,9 @@ def test_the_grid_has_the_correlations(report, scores, fixtures):
             assert cell.endswith(f"{row.high:.2f}")
     ids = page.xpath("//@id")
     assert len(ids) == len(set(ids))
-    assert len(page.xpath("//figure[@class='scatter']/svg")) == 2
+    fit = evalkit.regress(scores, human, metric="rouge-2-r", judgment="content")
+    ((_, (drawn, _)),) = data_of(page)["agreement"]["fits"]
+    assert all(y == pytest.approx(fit.intercept + fit.slope * x) for x, y, *_ in drawn["band"])
 
 
 @pytest.mark.parametrize("form", ["to_frame", "means"])
@@ -109,7 +121,7 @@ def test_another_programs_scores_are_shown_unchecked(report, scores, texts):
     table = scores.to_frame()[["system", "topic"]].assign(bertscore=np.linspace(50, 90, 30))
     with pytest.warns(evalkit.Notice, match="not checked"):
         page = report(table, **texts, **ONE)
-    assert next(iter(board(page).values()))[0].startswith("86.552 ")
+    assert next(iter(board(page).values()))[0].startswith("86.55 ")
     with pytest.warns(evalkit.Notice, match="not checked"):
         page = report(table.groupby("system")[["bertscore"]].mean(), **texts, **ONE)
     assert said(page.get_element_by_id("selection")).startswith("The texts were not checked")
@@ -117,29 +129,32 @@ def test_another_programs_scores_are_shown_unchecked(report, scores, texts):
 
 def test_a_large_campaign_embeds_a_stated_selection(report, monkeypatch, tmp_path):
     models = [f"oak elm ash {topic} " + "yew " * 200 for topic in range(400)]
-    peers = {"a": ["oak elm"] * 400, "b": ["oak elm"] * 400, "c": ["fir"] * 400}
+    peers = {"a": ["oak elm"] * 400, "b": ["oak elm"] * 400, "c": ["ash yew"] * 400}
+    peers["a"][123] = "fir box"
     peers["b"][321] = models[321]
     options = {"peers": peers, "models": models, "measures": "rouge-2-r", **ONE}
     with pytest.warns(evalkit.Notice, match="texts of 4 of 400 topics"):
         page = report(**options, max_topics=4)
-    assert "322" in embedded(page)
+    assert {"322", "124"} < set(embedded(page))
+    left_out = said(page.get_element_by_id("left-out").find("p")).split(", ")
+    assert sorted(left_out + embedded(page), key=int) == [str(at) for at in range(1, 401)]
     assert "4 of 400 topics" in said(page.get_element_by_id("selection"))
 
-    monkeypatch.setattr(writing, "MOST_BYTES", most := 120_000)
-    monkeypatch.setattr(summaries, "MOST_SYSTEMS", 2)
+    monkeypatch.setattr(writing, "MOST_BYTES", most := 200_000)
+    monkeypatch.setattr(selection, "MOST_SYSTEMS", 2)
     with pytest.warns(evalkit.Notice, match="The report holds the texts of"):
         page = report(**options)
     assert 0.9 * most < (tmp_path / "report.html").stat().st_size < 1.02 * most
-    assert "the best 2 of 3 systems" in said(page.get_element_by_id("selection"))
+    assert "the first 2 of 3 systems" in said(page.get_element_by_id("selection"))
 
 
 def test_pyramids_that_were_scored_need_not_be_shown(report, tmp_path):
     (scus := tmp_path / "scus.txt").write_text("Owls hunt mice\n")
     texts = {"peers": ["Owls hunt mice."], "models": ["Owls hunt."]}
     scores = evalkit.score(**texts, pyramids=scus, metrics="rouge-1,autopan2")
-    for given, views in (({}, ["models"]), ({"pyramids": scus}, ["models", "AutoPan"])):
+    for given, shown in (({}, ["rouge-1"]), ({"pyramids": scus}, ["rouge-1", "AutoPan"])):
         page = report(scores, **texts, **given, measures="autopan2")
-        assert page.xpath("//input[@name='view']/@value") == views
+        assert views(page) == shown
     scus.write_text("Herons eat fish\n")
     with pytest.raises(evalkit.InputError, match=r"autopan2 1\.00000 .* they give 0\.0000"):
         report(scores, **texts, pyramids=scus)
@@ -148,7 +163,7 @@ def test_pyramids_that_were_scored_need_not_be_shown(report, tmp_path):
 def test_one_system_on_one_topic(report):
     page = report(peers=["oak elm"], models=["oak ash"], metrics="rouge-1", measures="rouge-1-f")
     assert list(board(page).values()) == [["0.5000"]]
-    assert "Nothing is tested" in said(page)
+    assert "A test takes resamples, and two systems" in said(page)
 
 
 @pytest.mark.parametrize(
@@ -164,3 +179,97 @@ def test_one_system_on_one_topic(report):
 def test_mistakes_are_named(report, options, message):
     with pytest.raises(evalkit.InputError, match=message):
         report(pd.DataFrame({"system": ["a", "b"], "topic": "1", "x": [1.0, 2.0]}), **options)
+
+
+def test_other_processes_write_the_same_page(report, scores, texts, monkeypatch, tmp_path):
+    pages = []
+    for worthwhile in (10**9, 1000):
+        monkeypatch.setattr(explaining, "_WORTH_A_PROCESS", worthwhile)
+        report(scores, **texts)
+        pages.append((tmp_path / "report.html").read_bytes())
+    assert pages[0] == pages[1]
+
+
+def test_a_users_function_shows_as_it_describes_itself_and_is_called_once(report, llms):
+    calls = []
+
+    def padding(peer):
+        """Characters beyond the first hundred."""
+        calls.append(peer)
+        return max(len(peer) - 100, 0) + len(calls) / 1000  # as unsteady as an LLM judge
+
+    padding.higher_is_better = False
+    page = report(**llms, metrics=[padding])
+    assert len(calls) == 40
+    assert list(board(page))[::3] == ["small", "chatty"]
+    finding = said(page.get_element_by_id("finding"))
+    assert "small" in finding.partition(".")[0]
+    assert "Characters beyond the first hundred. Lower is better." in finding
+    assert views(page) == ["fragments"]
+
+
+def test_scores_from_older_rules_keep_the_marks_that_still_give_them(report, texts):
+    scores = evalkit.score(**texts, metrics="rouge-1,rouge-l")
+    table = scores.to_frame()
+    table.loc[0, "rouge-l-f"] += 0.01
+    with pytest.raises(evalkit.InputError, match="do not give the scores"):
+        report(table, **texts)
+    table.attrs["signature"] = re.sub(r"splitter:\w+", "splitter:rules1", scores.signature)
+    with pytest.warns(evalkit.Notice, match="in rouge-l-f. .* splitter rules1"):
+        assert views(report(table, **texts)) == ["rouge-1"]
+
+
+class Judge:
+    def __init__(self, cache_name=None):
+        self.cache_name, self.asked = cache_name, []
+
+    def __call__(self, pairs):
+        self.asked += pairs
+        return [1 / len(self.asked)] * len(pairs)
+
+
+def test_neural_findings_come_from_the_cache_unless_asked_for(report, llms, monkeypatch, tmp_path):
+    monkeypatch.setenv("EVALKIT_CACHE", str(tmp_path / "full"))
+    texts = llms | {"checker": (judge := Judge("judge"))}
+    scores = evalkit.score(**texts, metrics="faithfulness")
+    judge.asked.clear()
+    assert "claims" in views(report(scores, **texts))
+    assert evalkit.explain(**texts, scores=scores, topic="tram", system="small").claims
+
+    monkeypatch.setenv("EVALKIT_CACHE", str(tmp_path / "empty"))
+    with pytest.warns(evalkit.Notice, match="cache lacks findings of faithfulness"):
+        assert "claims" not in views(report(scores, **texts))
+    assert not judge.asked
+    assert "claims" in views(report(**texts, metrics="faithfulness"))
+
+
+def test_an_uncached_judge_is_asked_each_question_once(report, llms):
+    assert "claims" in views(report(**llms, metrics="faithfulness", checker=(judge := Judge())))
+    assert len(judge.asked) == len(set(judge.asked))
+
+
+def test_a_score_file_imports_and_downloads_nothing(report, llms, monkeypatch, tmp_path):
+    def fetch(name, **options):
+        assert options["local_files_only"]
+        raise OSError
+
+    monkeypatch.setattr(checkpoints, "snapshot_download", fetch)
+    checkpoints._on_hub.cache_clear()
+    (tmp_path / "planted.py").write_text("raise SystemExit")
+    monkeypatch.chdir(tmp_path)
+    table = evalkit.score(**llms, metrics="rouge-2").to_frame()
+    more = "metrics:planted:f,bertscore:some/one,faithfulness,"
+    table.attrs["signature"] = table.attrs["signature"].replace("metrics:", more) + "|checker:a/b"
+    with pytest.warns(evalkit.Notice, match="cache lacks findings of faithfulness"):
+        assert views(report(table, **llms)) == ["rouge-2", "fragments"]
+
+
+def test_another_programs_errors_and_judgments_can_be_described(report):
+    table = pd.DataFrame({"system": list("abc") * 2, "topic": [7] * 3 + [8] * 3})
+    human = table.set_axis(["writer", "article"], axis=1).assign(liked=[3, 1, 2] * 2)
+    fields = {"system_field": "writer", "topic_field": "article"}
+    page = report(
+        table.assign(errors=[1, 9, 5] * 2), human=human, lower_is_better="errors", **fields
+    )
+    assert list(board(page)) == list("acb")
+    assert list(data_of(page)["measures"][0]["extremes"]) == ["high"]

@@ -1,21 +1,19 @@
-"""How the measures agree with people: grids of correlations, and scatter plots."""
+"""How the measures agree with people: grids of correlations, and the lines through the systems."""
 
 import math
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from markupsafe import Markup
+import numpy as np
 
-from evalkit.errors import InputError
-from evalkit.report.plots.drawing import draw_scatter
-from evalkit.report.plots.style import inline_svg
+from evalkit.errors import InputError, counted
+from evalkit.markup import number
 from evalkit.study.correlations import Correlation, correlations
 from evalkit.study.pairing import Study
 from evalkit.study.plan import Plan
 from evalkit.study.regression import regression
 
 _MOST_RESAMPLED = 40_000  # summaries times measures times judgments, for all to have intervals
-_MOST_PLOTS = 12
+_MOST_POINTS = 20_000  # systems times measures times judgments, for all to be drawn
 
 
 @dataclass(frozen=True)
@@ -27,20 +25,18 @@ class Grid:
     judgments: list[str]
     rows: list[list[Correlation]]
 
-    def is_best(self, cell: Correlation) -> bool:
-        column = [row[self.judgments.index(cell.judgment)].value for row in self.rows]
-        return len(column) > 1 and not any(value > cell.value for value in column)
-
 
 @dataclass(frozen=True)
 class Agreement:
     grids: list[Grid]
-    plots: dict[tuple[str, str], Markup]  # by measure and judgment
     notes: list[str]
+    data: dict[str, object]  # for the scripts
 
 
-def agreement(study: Study, plan: Plan, leader: str) -> Agreement:
-    work = max(study.metrics[leader].size, 600) * len(study.metrics) * len(study.judgments)
+def agreement(study: Study, plan: Plan, leader: str, systems: list[str]) -> Agreement:
+    """The scripts know systems by their place in `systems`."""
+    pairs = len(study.metrics) * len(study.judgments)
+    work = max(study.metrics[leader].size, 600) * pairs
     if work <= _MOST_RESAMPLED or len(study.metrics) == 1 or not plan.resamples:
         found = correlations(study, plan)
         rows, notes = [*found.rows], found.notes
@@ -56,25 +52,25 @@ def agreement(study: Study, plan: Plan, leader: str) -> Agreement:
         judgments = [name for name in study.judgments if (level, method, leader, name) in cells]
         grid = [[cells[level, method, m, name] for name in judgments] for m in study.metrics]
         grids.append(Grid(level, method, judgments, grid))
-    plots: dict[tuple[str, str], Markup] = {}
-    for pair in dict.fromkeys(_worth_drawing(grids[0], leader)):
-        if len(plots) < _MOST_PLOTS:
-            try:
-                figure = draw_scatter(regression(study, *pair))
-            except InputError:  # too few systems for a line, which the grid's notes tell
-                continue
-            about = f"{pair[1]} against {pair[0]}: a point for each system, and their line"
-            plots[pair] = Markup(inline_svg(figure, f"scatter{len(plots)}", about))
-    return Agreement(grids, plots, notes)
+    place = {system: at for at, system in enumerate(systems)}
+    fits = [
+        (measure, [_fit(study, measure, judgment, place) for judgment in study.judgments])
+        for measure in (study.metrics if len(systems) * pairs <= _MOST_POINTS else [leader])
+    ]
+    return Agreement(grids, notes, {"judgments": list(study.judgments), "fits": fits})
 
 
-def _worth_drawing(grid: Grid, leader: str) -> Iterator[tuple[str, str]]:
-    """For each judgment the leading measure and, if there is room, the one that agrees best."""
-    for at, judgment in enumerate(grid.judgments):
-        yield leader, judgment
-        if 2 * len(grid.judgments) <= _MOST_PLOTS:
-            yield _best([row[at] for row in grid.rows]), judgment
-
-
-def _best(cells: Sequence[Correlation]) -> str:
-    return max(cells, key=lambda cell: -2 if math.isnan(cell.value) else cell.value).metric
+def _fit(study: Study, measure: str, judgment: str, place: dict[str, int]) -> object:
+    try:
+        fit = regression(study, measure, judgment)
+    except InputError:  # too few systems for a line
+        return None
+    rows = [row for row in fit.predictions.rows if not math.isnan(row.judged)]
+    x = np.linspace(min(row.score for row in rows), max(row.score for row in rows), 9)
+    r = "" if math.isnan(fit.r) else f"; Pearson's r is {number(fit.r, 3)}"
+    return {
+        "points": [(place[row.system], row.score, row.judged) for row in rows],
+        "band": np.stack([x, *fit.predict(x)], axis=1).tolist(),
+        "said": f"The means of {counted(len(rows), 'system')} over the judged topics{r}. The line "
+        "is the least-squares fit, and the band its 95% interval for a new system.",
+    }

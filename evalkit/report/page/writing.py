@@ -1,32 +1,40 @@
 """`evalkit.write_report`: one HTML file that needs nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Unpack
+from functools import wraps
+from typing import Any, Unpack
 
 import numpy as np
 
+from evalkit.arrays import Floats
 from evalkit.campaign import Campaign
-from evalkit.errors import InputError, check_whole, notify, some
-from evalkit.explanations.rescoring import check_same, checkable, settings_behind
+from evalkit.errors import InputError, check_whole, some
+from evalkit.explanations.rescoring import Rescoring, checkable, rescoring
 from evalkit.formats.files import PathLike
 from evalkit.names import Names
 from evalkit.output import check_not_input, replacing
 from evalkit.report.page.agreement import agreement
-from evalkit.report.page.ranking import columns
+from evalkit.report.page.explaining import explaining
+from evalkit.report.page.extremes import excerpts, extremes
+from evalkit.report.page.joined import Joined
+from evalkit.report.page.length import WORDS, words_in
+from evalkit.report.page.ranking import boards
 from evalkit.report.page.rendering import Page
-from evalkit.report.page.summaries import MOST_TOPICS, summaries
+from evalkit.report.page.selection import MOST_TOPICS, select
+from evalkit.report.page.summaries import summaries
 from evalkit.report.standings import leading_measure
 from evalkit.scoring.batch import Models, Peers, Pyramids, TextOptions, read_with, score_campaign
 from evalkit.scoring.scores import Scores
-from evalkit.scoring.settings import Settings
-from evalkit.scoring.stored import Stored, read_scores
+from evalkit.scoring.stored import Stored, read_judgments, read_scores
 from evalkit.stats.arrays import mean
-from evalkit.stats.levels import METHODS
 from evalkit.study.choices import choose, kept_systems
+from evalkit.study.merging import turned
 from evalkit.study.pairing import line_up
 from evalkit.study.plan import Plan
+lazy from evalkit.neural.checker import Judge, Pair
 
+_OF_JUDGMENTS = ("topic_field", "system_field", "encoding")
 MOST_MEASURES = 60
 MOST_BYTES = 14_800_000  # of the page: the texts get what the rest leaves
 
@@ -45,8 +53,9 @@ def write_report(
     measures: Names | None = None,
     judgments: Names | None = None,
     levels: Names | None = None,
-    methods: Names = METHODS,
+    methods: Names | None = None,
     constant_topics: str = "skip",
+    lower_is_better: Names | None = None,
     systems: Names | None = None,
     exclude: Names | None = None,
     authors: bool = False,
@@ -57,67 +66,108 @@ def write_report(
 ) -> None:
     """Write a report of `scores`, which is `Scores`, a DataFrame or a path.
 
-    `human` adds correlations. `peers` with `models` or `pyramids` adds the marked texts; those
-    are scored here if there are no `scores`. `command` is shown as what made the page. The other
-    keywords are the options of `evalkit report`.
+    `human` adds correlations. A campaign, given as to `score`, adds the marked texts; it is scored
+    here if there are no `scores`. Neural findings come from the cache, unless `metrics` names their
+    metric. `command` is shown as what made the page. The other keywords are the options of
+    `evalkit report`.
     """
-    judged = human if isinstance(human, list | tuple) else [human]
-    check_not_input(output, [scores, data, peers, models, sources, pyramids, *judged])
+    check_not_input(output, [scores, data, peers, models, sources, pyramids, human])
     if str(output).lower().endswith((".csv", ".json", ".md", ".tex", ".pdf", ".png", ".svg")):
         raise InputError(f"{output}: a report is an HTML page, so end its name in .html")
     check_whole("max_topics", max_topics, 1, 100_000)
     resamples, seed = options.get("resamples"), options.get("seed")
     if scores is not None:  # they are then the page's own, and may differ from a signature's
         options |= {"resamples": None, "seed": None}
+    elif callable(judge := options.get("checker")):
+        options["checker"] = _asked_once(judge)
+    marking = [value for key, value in options.items() if key not in _OF_JUDGMENTS]
     given, texts = None if scores is None else read_scores(scores), None
     if peers is not None or data is not None:
         campaign, rest = read_with(data, peers, models, sources, pyramids, options)
-        texts = campaign, settings_behind(given, campaign, rest)
-    elif any(value is not None for value in (models, sources, pyramids, *options.values())):
-        raise InputError("models, pyramids and settings serve to mark the texts: give --peers too")
-    table, by_topic = _tables(given, texts)
-    table, leader = _with_measures(table, measures, measure)
-    table = table.resampled(resamples, seed)
-    plan = Plan(levels, methods, constant_topics, table.resamples, table.seed)
-
-    agreed = None
-    if human is not None:
+        texts = campaign, rescoring(given, campaign, rest)
+    elif any(value is not None for value in (models, sources, pyramids, *marking)):
+        raise InputError("models, sources and settings serve to mark the texts: give --peers too")
+    judged = [] if human is None else _judgments(human, options, shared=texts is not None)
+    whole, by_topic, *judged = turned([*_tables(given, texts), *judged], lower_is_better)
+    whole, study = whole.resampled(resamples, seed), None
+    if judged:  # whose systems the user may name too
+        chosen = _with_measures(whole, measures, measure)[0]
         study = line_up(
-            table, human, judgments=judgments, systems=systems, exclude=exclude, authors=authors
+            chosen, judged, judgments=judgments, systems=systems, exclude=exclude, authors=authors
         )
-        if levels is None and not study.by_system.issuperset(study.judgments):
-            plan = replace(plan, levels=["system", "summary"])
-        agreed = agreement(study, plan, leader)
-    kept = kept_systems(table.systems, systems, exclude)
-    table, by_topic = table.only_systems(kept), (by_topic or table).only_systems(kept)
-    table, leader = _with_measures(table, None, leader)
-    board = columns(table, leader, authors)
-    leading = board[list(table.columns).index(leader)]
-    page = Page(title, command, table, board, leading, table.how_averaged, agreed)
-    if texts is not None:
-        room = MOST_BYTES - len(page.to_html().encode(errors="replace"))
-        packed = summaries(*texts, by_topic, leading.standing, max_topics, room)
-        page = replace(
-            page, texts=replace(packed, notes=[*packed.notes, *_checks(given, packed.measures)])
-        )
+    kept = set(study.systems) if study else kept_systems(whole.systems, systems, exclude)
+    whole, by_topic = whole.only_systems(kept), by_topic.only_systems(kept)
+    table, leader = _with_measures(whole, measures, measure)
+    by_topic = by_topic.only([name for name in table if name in by_topic.columns] or by_topic)
+
+    if study and levels is None and not study.by_system.issuperset(study.judgments):
+        levels = ["system", "summary"]
+    plan = Plan(levels, methods, constant_topics, table.resamples, table.seed)
+    worst = extremes(by_topic)
+
+    def page_with(words: Floats | None, excerpts: dict[str, str]) -> Page:
+        board = boards(table, leader, authors, words)
+        leading = board[table.measures.index(leader)]
+        agreed = study and agreement(study, plan, leader, table.systems)
+        return Page(title, command, table, board, leading, agreed, worst, excerpts)
+
+    words = whole.columns.get(WORDS)
+    if texts is None:
+        page = page_with(words, {})
+    else:
+        joined, again = Joined(by_topic, texts[0]), texts[1].for_marks(texts[0].inputs)
+        selection = select(joined, table.standing(leader), worst, max_topics, MOST_BYTES)
+        with explaining(selection, again.settings) as topics:
+            if words is None and table.topics:
+                words = words_in(joined, again.settings)
+            page = page_with(words, excerpts(worst, joined, again.settings.analysis))
+            room = MOST_BYTES - len(page.to_html().encode(errors="replace"))
+            page = replace(page, texts=summaries(selection, topics, again, given, room))
     with replacing(output) as file:
         file.write(page.to_html())
 
 
+def _judgments(
+    human: Stored | Sequence[Stored], options: Mapping[str, Any], shared: bool
+) -> list[Scores]:
+    """Where the named fields are the texts' too, the judgments need not have them."""
+    try:
+        return read_judgments(human, **{key: options.get(key) for key in _OF_JUDGMENTS})
+    except InputError:
+        if not shared:
+            raise
+        return read_judgments(human, encoding=options.get("encoding"))
+
+
+def _asked_once(judge: Judge) -> Judge:
+    """Scoring and marking put the same questions, which an LLM may answer otherwise, at a price."""
+    answers: dict[Pair, float] = {}
+
+    @wraps(judge)
+    def remembering(pairs: list[Pair]) -> Sequence[float]:
+        if all(pair in answers for pair in pairs):
+            return [answers[pair] for pair in pairs]
+        answers.update(zip(pairs, given := list(judge(pairs)), strict=False))
+        return given
+
+    return remembering
+
+
 def _tables(
-    table: Scores | None, texts: tuple[Campaign, Settings] | None
-) -> tuple[Scores, Scores | None]:
-    """The table to show, and with texts one that has a row for each summary.
+    table: Scores | None, texts: tuple[Campaign, Rescoring] | None
+) -> tuple[Scores, Scores]:
+    """The table to show, and one that has a row for each summary if any can be had.
 
     Texts that give the means in a table without topics supply its missing rows.
     """
-    if texts is None:
-        if table is None:
-            raise InputError("there is nothing to report: give scores, or --peers to score")
-        return table, None
-    if table is not None and table.topics:
+    if table is not None and (table.topics or texts is None):
         return table, table
-    scored = score_campaign(*texts, progress=True)
+    if texts is None:
+        raise InputError("there is nothing to report: give scores, or --peers to score")
+    campaign, again = texts
+    # The cache is asked topic by topic, for findings. It may lack some, so it gives no table.
+    metrics = tuple(name for name in again.settings.metrics if name not in again.cached)
+    scored = score_campaign(campaign, replace(again.settings, metrics=metrics), progress=True)
     if table is None:
         return scored, scored
     if absent := [system for system in table.systems if system not in scored.systems]:
@@ -126,23 +176,15 @@ def _tables(
             "give the peers that were scored"
         )
     scored = replace(scored.only_systems(table.systems), name=table.name)
-    common = {name: scored.columns[of] for name, of in checkable(table, scored).items()}
     names = [f"system {system}" for system in table.systems]
-    for name, values in common.items():
-        check_same(table, name, table.columns[name][:, 0], mean(values, 1).astype(float), names)
+    common = {
+        name: scored[ours]
+        for name, ours in checkable(table, scored).items()
+        if again.agrees(table, name, table[name][:, 0], mean(scored[ours], 1).astype(float), names)
+    }
     if len(common) == len(table.columns):
         table = replace(scored, columns=common, kinds=table.kinds, signature=table.signature)
     return table, replace(scored, columns=common, kinds=table.kinds) if common else scored
-
-
-def _checks(table: Scores | None, measures: Sequence[str]) -> list[str]:
-    """What the page can say about its texts and the table that it was given."""
-    if table is None:
-        return []
-    if checked := checkable(table, measures):
-        return [f"The texts here give the table's scores in {some(checked, 3)}."]
-    notify(note := f"The texts were not checked against {table.name}, which has other metrics.")
-    return [note]
 
 
 def _with_measures(

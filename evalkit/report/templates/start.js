@@ -1,4 +1,0 @@
-startLeaderboard();
-startDifferences(find("#explorer") && startSummaries());
-if (find("#agreement")) startAgreement();
-setColumn(data.leader);
