@@ -11,7 +11,7 @@ from evalkit.campaign import Campaign
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.text.analysis import Analysis
 from evalkit.text.cleaning import clean, is_suspect, steps, suspects
-from evalkit.text.cleaning.preambles import has_preambles
+from evalkit.text.cleaning.preambles import with_preambles
 from evalkit.text.guessing import guess_language
 from evalkit.text.languages import LANGUAGES, OTHER
 from evalkit.text.tokens import words
@@ -51,33 +51,34 @@ def doubt(kind: str, name: str) -> None:
         doubts.append((kind, name))
 
 
-def review(chunk: Campaign, analysis: Analysis) -> None:
-    """Say what this reading removes from a chunk's texts, and which options they seem to need."""
+def review(chunk: Campaign, analysis: Analysis) -> tuple[list[str], list[str]]:
+    """Say what this reading removes from a chunk's texts, and which options they seem to need.
+
+    The peers and the models come back cleaned, to be read by `analysis.after_cleaning`.
+    """
     peers, models = chunk.peers.texts(), chunk.models.texts()
-    for side, texts, name in (
-        ("peers", peers, chunk.peer_name),
-        ("models", models, chunk.model_name),
-    ):
-        for at in suspects(texts):
-            texts[at] = _cleaned_aloud(texts[at], side, name(at), analysis)
-    for at, peer in enumerate(peers):
-        if has_preambles(peer):
-            doubt(STRIPPED if analysis.strip_preambles else PREAMBLE, chunk.peer_name(at))
+    if not analysis.is_a_programs:
+        for at in suspects(peers):
+            peers[at] = _cleaned_aloud(peers[at], "peers", chunk.peer_name(at), analysis)
+        for at in suspects(models):
+            models[at] = _cleaned_aloud(models[at], "models", chunk.model_name(at), analysis)
+    for at in with_preambles(peers, at_a_glance=not analysis.strip_preambles):
+        doubt(STRIPPED if analysis.strip_preambles else PREAMBLE, chunk.peer_name(at))
     suggest_language(models or peers, analysis)
+    return peers, models
 
 
-def review_one(text: str, side: str, name: str, analysis: Analysis) -> None:
+def review_one(text: str, side: str, name: str, analysis: Analysis) -> str:
     """`review` for one of the `peers` or the `models` of a single call."""
-    if is_suspect(text):
+    if not analysis.is_a_programs and is_suspect(text):
         text = _cleaned_aloud(text, side, name, analysis)
-    if side == "peers" and has_preambles(text):
+    if side == "peers" and with_preambles([text], at_a_glance=not analysis.strip_preambles):
         doubt(STRIPPED if analysis.strip_preambles else PREAMBLE, name)
+    return text
 
 
 def _cleaned_aloud(text: str, side: str, name: str, analysis: Analysis) -> str:
     """Only what would have changed the words is spoken of: a bullet goes in silence."""
-    if analysis.is_a_programs:
-        return text
     if line := log_line(text):
         raise InputError(
             f"{name} has a line of a decoder's log ({line.strip()!r}), whose numbers and order are "
@@ -115,8 +116,8 @@ def misread(texts: Sequence[str], analysis: Analysis) -> Iterator[tuple[str, int
     """The doubt about, and the number of, each text that an ASCII profile reads badly."""
     if not analysis.is_a_programs:
         return
-    for at, text in enumerate(texts):
-        if "<" in text and _has_markers(text):
+    for at in [at for at, text in enumerate(texts) if "<" in text or not text.isascii()]:
+        if "<" in (text := texts[at]) and _has_markers(text):
             yield MARKED, at
         if not text.isascii() and _mostly_foreign(text):
             yield FOREIGN, at

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from evalkit.rouge.pairs import pair_up
 from evalkit.rouge.pooling import Counts, combine
 from evalkit.rouge.variants import Variant, parse_variant
 from evalkit.text.analysis import Analysis, sentence_terms
+from evalkit.text.guessing import is_foreign
 lazy from evalkit.metrics.findings import Findings
 lazy from evalkit.rouge.hits import Match, find_hits
 
@@ -66,17 +68,16 @@ class Rouge:
         # A text's row among the models, or among the peers.
         row = np.where(pairs.is_model, np.cumsum(pairs.is_model), np.cumsum(~pairs.is_model)) - 1
         in_order = np.empty(len(row), object)
-        in_order[pairs.is_model] = np.fromiter(chunk.models.texts(), object)
-        in_order[~pairs.is_model] = np.fromiter(chunk.peers.texts(), object)
+        peers, references = notices.review(chunk, self.analysis)
+        in_order[pairs.is_model] = np.fromiter(references, object, len(references))
+        in_order[~pairs.is_model] = np.fromiter(peers, object, len(peers))
         texts: list[str] = in_order.tolist()
 
         def name(text: int) -> str:
             return (chunk.model_name if pairs.is_model[text] else chunk.peer_name)(row[text])
 
-        if has_words := any(variant.kind != "be" for variant in self.variants):
-            notices.review(chunk, self.analysis)
         try:
-            counts, lengths = count(texts, pairs, self.variants, self.analysis)
+            counts, lengths = count(texts, pairs, self.variants, self.analysis.after_cleaning)
         except TextError as error:
             raise InputError(f"{name(error.text)} {error.problem}") from None
         wordless = lengths == 0
@@ -90,7 +91,7 @@ class Rouge:
             notices.doubt(kind, name(at))
         for peer in np.flatnonzero(models == 0).tolist():
             notices.doubt(notices.ONLY_ITSELF, chunk.peer_name(peer))
-        if has_words:
+        if self.variants[0].kind != "be":
             for kind, at in notices.misread(texts, self.analysis):
                 notices.doubt(kind, name(at))
         # An author is scored once against the others, which is already a round of the jackknife.
@@ -123,7 +124,7 @@ class Rouge:
             return None
         if any(variant.needs_sentences for variant in self.variants):
             return None if self.analysis.cuts_sentences_alone else self.analysis
-        return replace(self.analysis, sentences="lines")
+        return replace(self.analysis, sentences="none")
 
     def prepare(self, topic: TopicView) -> Callable[[str], list[float] | None] | None:
         analysis, variants, texts = self._quick, self.variants, topic.models
@@ -133,11 +134,17 @@ class Rouge:
             or max(map(len, texts)) > single.MOST_CHARACTERS
         ):
             return None
-        notices.suggest_language([" ".join(texts)], analysis)
-        analysis, models, wordless = analysis.for_topic(texts), [], []
-        for at, text in enumerate(texts, 1):
-            if (terms := _terms(text, analysis, "models", f"model {at}")) is None:
-                wordless.append(f"model {at}")
+        reading, names = analysis, [f"model {at + 1}" for at in range(len(texts))]
+        if analysis.cleans:
+            texts = [*map(notices.review_one, texts, repeat("models"), names, repeat(analysis))]
+            reading = analysis.after_cleaning
+        if not (analysis.language or analysis.is_a_programs) and is_foreign(*texts):
+            notices.suggest_language([" ".join(texts)], analysis)
+            reading = reading.as_written
+        models, wordless = [], []
+        for text, name in zip(texts, names, strict=True):
+            if (terms := _terms(text, reading, name)) is None:
+                wordless.append(name)
             else:
                 models.append(single.ModelMasks(terms))
         if not models:
@@ -148,7 +155,8 @@ class Rouge:
         def score(peer: str) -> list[float] | None:
             if len(peer) > single.MOST_CHARACTERS:
                 return None
-            if (terms := _terms(peer, analysis, "peers", "the peer")) is None:
+            peer = notices.review_one(peer, "peers", "the peer", analysis)
+            if (terms := _terms(peer, reading, "the peer")) is None:
                 notices.doubt(notices.EMPTY_PEER, "the peer")
             by_model = [model.count(terms or [], variants) for model in models]
             values: list[float] = []
@@ -192,11 +200,9 @@ class Rouge:
         return " ".join(said)
 
 
-def _terms(text: str, analysis: Analysis, side: str, name: str) -> list[list[str]] | None:
+def _terms(text: str, analysis: Analysis, name: str) -> list[list[str]] | None:
     """A text's sentences of terms, or None if it has no words."""
-    if not analysis.is_a_programs:
-        notices.review_one(text, side, name, analysis)
-    elif "<" in text or not text.isascii():
+    if analysis.is_a_programs and ("<" in text or not text.isascii()):
         notices.notify_doubts((kind, name) for kind, _ in notices.misread([text], analysis))
     terms = sentence_terms(text, analysis)
     return terms if terms or not notices.is_wordless(text) else None

@@ -10,17 +10,25 @@ from typing import Any
 
 Bits = Any  # a Python integer, or an array of unsigned integers or of Python integers
 
+LIMB = 63  # bits in each 64-bit part of a long mask; the last bit holds the carry
+
+
+def carry(total: Bits) -> None:
+    """Complete the sums in an array whose columns are limbs."""
+    for limb in range(1, total.shape[1]):
+        total[:, limb] += total[:, limb - 1] >> LIMB
+
 
 def columns(
-    masks: Iterable[Bits], full: Bits, carry: Callable[[Bits], None] | None = None
+    masks: Iterable[Bits], full: Bits, finish: Callable[[Bits], None] | None = None
 ) -> Iterable[Bits]:
-    """The column after each word. `carry` completes a sum that is spread over several integers."""
+    """The column after each word. `finish` completes a sum that is spread over several integers."""
     column = full
     for mask in masks:
         matched = column & mask
         total = column + matched
-        if carry:
-            carry(total)
+        if finish:
+            finish(total)
         total |= column - matched
         total &= full
         yield (column := total)

@@ -15,11 +15,12 @@ from evalkit.rouge.matching import Overlap
 from evalkit.rouge.ngrams import match_units, unit_total
 from evalkit.rouge.pairs import Pairs
 from evalkit.rouge.pooling import Counts
+from evalkit.rouge.short import is_quicker, short_hits
 from evalkit.rouge.variants import Variant
 from evalkit.rouge.weighted import powers, weighted_hits, weighted_marks, weighted_totals
 from evalkit.text.analysis import Analysis, prepare
 from evalkit.text.batch import Tokens, from_terms, tokenize, tokenize_prepared
-from evalkit.text.guessing import guess_language
+from evalkit.text.guessing import is_foreign
 
 
 def count(
@@ -43,7 +44,7 @@ def count(
         counts |= {metric: _count_marks(overlap, metric, tokens) for metric in by_sentence}
         plain = [metric for metric in plain if metric not in counts]
     elif plain:
-        reading = analysis if by_sentence else replace(analysis, sentences="lines")
+        reading = analysis if by_sentence else replace(analysis, sentences="none")
         tokens = tokenize(texts, reading, _not_english(texts, pairs, analysis))
     counts |= zip(plain, count_tokens(tokens, pairs, plain), strict=True)
     return [counts[metric] for metric in metrics], tokens.lengths
@@ -56,7 +57,7 @@ def _not_english(texts: Sequence[str], pairs: Pairs, analysis: Analysis) -> Bool
     firsts = np.flatnonzero(changes(pairs.topic))
     ends = firsts + np.bincount(pairs.topic[pairs.is_model], minlength=len(firsts))
     models = map(texts.__getitem__, map(slice, firsts.tolist(), ends.tolist(), strict=True))
-    return np.fromiter(starmap(guess_language, models), bool)[pairs.topic]
+    return np.fromiter(starmap(is_foreign, models), bool)[pairs.topic]
 
 
 def count_tokens(tokens: Tokens, pairs: Pairs, metrics: Sequence[Variant]) -> list[Counts]:
@@ -64,6 +65,9 @@ def count_tokens(tokens: Tokens, pairs: Pairs, metrics: Sequence[Variant]) -> li
     check_sizes(tokens, pairs, metrics)
     if not metrics:
         return []
+    if is_quicker(tokens, pairs, metrics):
+        found = zip(short_hits(tokens, pairs, metrics), metrics, strict=True)
+        return [_with_totals(hits, tokens, pairs, metric) for hits, metric in found]
     overlap = Overlap(tokens, pairs)
     return [
         _count_marks(overlap, metric, tokens)
@@ -80,7 +84,11 @@ def _count_units(overlap: Overlap, metric: Variant) -> Counts:
     else:
         parts = (matches.hits_by_pair(pairs) for matches, _, _ in match_units(overlap, metric))
         hits = sum(parts, np.zeros(len(pairs)))
-    totals = unit_total(overlap.tokens.lengths, metric).astype(np.float64)
+    return _with_totals(hits, overlap.tokens, pairs, metric)
+
+
+def _with_totals(hits: Floats, tokens: Tokens, pairs: Pairs, metric: Variant) -> Counts:
+    totals = unit_total(tokens.lengths, metric).astype(np.float64)
     return hits, totals[pairs.model], totals[pairs.peer]
 
 

@@ -12,11 +12,10 @@ from functools import partial
 import numpy as np
 
 from evalkit.arrays import Floats, Ints, changes, offsets, owners, portions, ranges, runs
-from evalkit.rouge.bitparallel import Bits, columns, trace_back
+from evalkit.rouge.bitparallel import LIMB, Bits, carry, columns, trace_back
 from evalkit.rouge.matching import Overlap
 from evalkit.rouge.segments import Segments, sentences, similar_lengths, whole_texts
 
-_LIMB = 63  # bits of a long lane's 64-bit parts; the last holds the carry
 _MOST_LIMBS = 16  # beyond this, Python's own integers are faster
 _BLOCK_BYTES = 1 << 17  # of one column, so that the arithmetic stays in the cache
 _CELLS_AT_ONCE = 1 << 22
@@ -32,14 +31,14 @@ class _Lanes:
 
     @property
     def full(self) -> Bits:
-        ones = (1 << (_LIMB if self.limbs > 1 else self.bits)) - 1
+        ones = (1 << (LIMB if self.limbs > 1 else self.bits)) - 1
         return ones if self.dtype is object else self.dtype(ones)
 
 
 def _by_width(models: Segments, use_limbs: bool) -> Iterator[tuple[_Lanes, Segments]]:
     kinds = [_Lanes(16, np.uint16), _Lanes(32, np.uint32), _Lanes(64, np.uint64)]
     if use_limbs:
-        kinds = [kinds[-1]] + [_Lanes(_LIMB * n, np.uint64, n) for n in (2, 4, 8, _MOST_LIMBS)]
+        kinds = [kinds[-1]] + [_Lanes(LIMB * n, np.uint64, n) for n in (2, 4, 8, _MOST_LIMBS)]
     while kinds[-1].bits < models.lengths.max(initial=0):
         kinds.append(_Lanes(kinds[-1].bits * 4, object))
     width = np.searchsorted([kind.bits for kind in kinds], models.lengths)
@@ -107,17 +106,12 @@ def _tiles(
                 table[at] |= 1 << shift
         else:
             if lanes.limbs > 1:
-                cell, bit = cell + bit // _LIMB, bit % _LIMB
+                cell, bit = cell + bit // LIMB, bit % LIMB
             np.add.at(table, cell, lanes.dtype(1) << bit.astype(lanes.dtype))
         tile = owners(partners[part])
         rows = peers[ranges(peer_starts[topic[part]], partners[part])]
         table = table.reshape(-1, width)
         yield _Tiles(lanes, table, these, firsts[:-1] - firsts[0], tile, bases[tile], rows)
-
-
-def _carry(total: Bits) -> None:
-    for limb in range(1, total.shape[1]):
-        total[:, limb] += total[:, limb - 1] >> _LIMB
 
 
 def flat_lengths(overlap: Overlap) -> Floats:
@@ -130,8 +124,8 @@ def flat_lengths(overlap: Overlap) -> Floats:
             pair = share[tiles.peers.text] + share[tiles.models.text][tiles.tile]
             for rows, places in tiles.blocks(words):
                 masks = (tiles.table.take(step, axis=0) for step in places)
-                carry = _carry if lanes.limbs > 1 else None
-                last = deque(columns(masks, lanes.full, carry), maxlen=1).pop()
+                steps = columns(masks, lanes.full, carry if lanes.limbs > 1 else None)
+                last = deque(steps, maxlen=1).pop()
                 hits[pair[rows]] = np.bitwise_count(last ^ lanes.full).sum(axis=1)
     return hits
 

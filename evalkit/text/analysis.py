@@ -10,10 +10,10 @@ from evalkit.text import tokens
 from evalkit.text.characters import HAN
 from evalkit.text.cleaning import clean
 from evalkit.text.cleaning.blanks import GLUE
-from evalkit.text.guessing import guess_language
+from evalkit.text.guessing import is_foreign
 from evalkit.text.languages import HAN_WORDS, SOUTH_EAST_ASIAN_WORDS, is_english
 from evalkit.text.sentences import sentence_per_line, sentence_spans
-from evalkit.text.stems import Terms, has_stemmer, stem, stop_words, terms_of
+from evalkit.text.stems import Terms, stem, stemming_library, stop_words, terms_of
 lazy from evalkit.text import cutting
 lazy from evalkit.text.cleaning.preambles import body, without_preambles
 
@@ -29,22 +29,21 @@ class Analysis:
     tokenizer: str = "unicode"  # or `segmented`, `rouge155`, `rouge-score`
     stemmer: str | None = "rouge155"  # or `nltk`; either means Snowball's outside English
     drop_stop_words: bool = False
-    sentences: str = "auto"  # or `lines`, `split`
+    sentences: str = "auto"  # or `lines`, `split`; `none` where no metric needs them
     max_words: int | None = None
     max_bytes: int | None = None
     language: str | None = None
     strip_preambles: bool = False
+    is_clean: bool = False  # the texts have been through `cleaning.clean` already
 
     def signature(self) -> dict[str, str]:
         """The versions of the rules that can change a term or a boundary."""
         as_before = self.is_a_programs and self.sentences != "auto" and not self.strip_preambles
         parts = {"splitter": "rules1" if as_before else RULES}
         if self.language and not is_english(self.language):
-            libraries = ["stopwordsiso"]
+            libraries = ["stopwordsiso", *filter(None, [stemming_library(self.language)])]
             if self.language in HAN_WORDS | SOUTH_EAST_ASIAN_WORDS:
                 libraries.append("icu4py")
-            elif has_stemmer(self.language):
-                libraries.append("snowballstemmer")
             parts["words"] = "+".join(f"{name}-{metadata.version(name)}" for name in libraries)
         return parts
 
@@ -75,6 +74,14 @@ class Analysis:
         return replace(self, max_words=None, max_bytes=None, strip_preambles=False)
 
     @cached_property
+    def after_cleaning(self) -> Analysis:
+        return replace(self, is_clean=True)
+
+    @cached_property
+    def cleans(self) -> bool:
+        return not (self.is_a_programs or self.is_clean)
+
+    @cached_property
     def as_written(self) -> Analysis:
         """With no word stemmed or dropped."""
         return replace(self, stemmer=None, drop_stop_words=False)
@@ -86,11 +93,13 @@ class Analysis:
 
     def for_topic(self, models: Sequence[str]) -> Analysis:
         """English stems would make `mais` the same as `mai`, so other languages are spared them."""
-        return self.as_written if self.assumes_english and guess_language(*models) else self
+        if self.assumes_english and is_foreign(*map(self.whole.cleaned, models)):
+            return self.as_written
+        return self
 
     def cleaned(self, text: str) -> str:
         """The text with blanks in place of what is not scored, and not yet cut."""
-        if not self.is_a_programs:
+        if self.cleans:
             text = clean(text, self.language)
         if self.language in HAN_WORDS and self.tokenizer == "unicode" and " " in text:
             text = _without_letter_spacing(text)
@@ -158,10 +167,9 @@ def prepare(text: str, analysis: Analysis, sentences_alone: bool = False) -> str
 
 def sentence_terms(text: str, analysis: Analysis) -> list[list[str]]:
     """The terms of one text, by sentence. For many texts, `batch.tokenize` is faster."""
-    lines = tokens.spaced(prepare(text, analysis), analysis.tokenizer, analysis.language)
+    text = tokens.spaced(prepare(text, analysis), analysis.tokenizer, analysis.language)
+    lines = [text] if analysis.sentences == "none" else text.split("\n")
     if (table := analysis.terms) is None:
-        return [terms for line in lines.split("\n") if (terms := line.split())]
+        return [terms for line in lines if (terms := line.split())]
     term = table.__getitem__
-    return [
-        terms for line in lines.split("\n") if (terms := [*filter(None, map(term, line.split()))])
-    ]
+    return [terms for line in lines if (terms := [*filter(None, map(term, line.split()))])]

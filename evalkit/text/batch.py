@@ -1,23 +1,21 @@
 """A whole batch of texts as integer arrays, with no Python work for each token."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, compress, count
 from operator import not_
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evalkit.arrays import Bools, Ints, changes, offsets, ranges
+from evalkit.arrays import Bools, Ints, changes, offsets
 from evalkit.text.analysis import Analysis, prepare
 from evalkit.text.cleaning import suspects
 from evalkit.text.languages import DOTLESS_I, is_english
+from evalkit.text.narrowing import narrow_all
+from evalkit.text.numbering import number_words
 from evalkit.text.sentences import sentence_ends, sentence_per_line
-from evalkit.text.tokens import blank, narrow
-
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-_LONGEST_PACKED = 32
+from evalkit.text.tokens import blank
 
 
 @dataclass(frozen=True)
@@ -66,11 +64,9 @@ def tokenize(texts: Sequence[str], analysis: Analysis, as_written: Bools | None 
     if analysis != analysis.whole or not is_plain:
         return tokenize_prepared([prepare(text, analysis) for text in texts], analysis, as_written)
     # Most texts are clean ASCII, and all of those are searched for sentence ends at once.
-    for at in [] if analysis.is_a_programs else suspects(parts):
+    for at in suspects(parts) if analysis.cleans else []:
         parts[at] = analysis.scored(parts[at])
-    for at in _beyond_ascii(parts):
-        lines = sentence_per_line(parts[at], sentences)
-        parts[at] = blank(narrow(lines, analysis.tokenizer)).decode("latin-1")
+    _narrow(parts, analysis, sentences)
     return _tokens(parts, analysis, as_written, find_ends=sentences == "auto")
 
 
@@ -79,13 +75,19 @@ def tokenize_prepared(
 ) -> Tokens:
     """`tokenize` for texts that are cleaned and cut already, and have a sentence a line."""
     parts = list(texts)
-    for at in range(len(parts)) if analysis.language in DOTLESS_I else _beyond_ascii(parts):
-        parts[at] = narrow(parts[at], analysis.tokenizer, analysis.language).decode("latin-1")
+    _narrow(parts, analysis, "lines")
     return _tokens(parts, analysis, as_written)
 
 
-def _beyond_ascii(texts: list[str]) -> Iterator[int]:
-    return compress(count(), map(not_, map(str.isascii, texts)))
+def _narrow(parts: list[str], analysis: Analysis, sentences: str) -> None:
+    """Replace the texts that need more than ASCII's rules, after finding their sentences."""
+    places = list(compress(count(), map(not_, map(str.isascii, parts))))
+    if analysis.language in DOTLESS_I:
+        places = list(range(len(parts)))
+    texts = [sentence_per_line(parts[at], sentences) for at in places]
+    narrowed = narrow_all(texts, analysis.tokenizer, analysis.language)
+    for at, text in zip(places, narrowed, strict=True):
+        parts[at] = text
 
 
 def _tokens(
@@ -95,21 +97,16 @@ def _tokens(
     whole = "\n".join(["", *parts, " " * 8])
     raw = blank(whole.encode("latin-1"))
     chars = np.frombuffer(raw, np.uint8)
-    starts, ends = _edges(chars)
-    ids, examples = _number_words(raw, starts, ends)
+    starts, ids, spell, size = number_words(raw)
     text_starts = starts.searchsorted(offsets(np.fromiter(map(len, parts), np.int64) + 1))
-    stops = np.flatnonzero(chars == ord("\n"))
-    if find_ends:
-        stops = np.concatenate([stops, np.array(sentence_ends(whole), np.int64)])
-    breaks = starts.searchsorted(stops)
-    starts, ends = starts[examples], ends[examples]
-
-    def spell() -> list[str]:
-        with_gaps = ranges(starts, ends - starts + 1)
-        return chars[with_gaps].tobytes().decode().split()
-
+    breaks = text_starts
+    if analysis.sentences != "none":
+        stops = np.flatnonzero(chars == ord("\n"))
+        if find_ends:
+            stops = np.concatenate([stops, np.array(sentence_ends(whole), np.int64)])
+        breaks = starts.searchsorted(_distinct(stops))
     if (terms := analysis.terms) is None:
-        return Tokens(ids, text_starts, _distinct(breaks), len(examples), spell)
+        return Tokens(ids, text_starts, _distinct(breaks), size, spell)
     words = spell()
     if as_written is None or not as_written.any():
         numbers, vocabulary = _number(terms.of(words))
@@ -138,13 +135,6 @@ def from_terms(texts: Sequence[Sequence[Sequence[str]]]) -> Tokens:
     return Tokens(ids, text_starts, _distinct(breaks), len(vocabulary), lambda: vocabulary)
 
 
-def _edges(chars: NDArray[np.uint8]) -> tuple[Ints, Ints]:
-    """Where the tokens start and end."""
-    in_token = chars > ord(" ")
-    edges = np.flatnonzero(in_token[1:] != in_token[:-1])
-    return edges[::2] + 1, edges[1::2] + 1
-
-
 def _distinct(values: Ints) -> Ints:
     values = np.sort(values)
     return values[changes(values)]
@@ -155,56 +145,3 @@ def _number(terms: list[str]) -> tuple[Ints, list[str]]:
     seen: dict[str, int] = {}
     firsts = np.fromiter(map(seen.setdefault, terms, count()), np.int64, len(terms))
     return np.cumsum(firsts == np.arange(len(terms)))[firsts] - 1, list(seen)
-
-
-def _number_words(raw: bytes, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    """An id for each token, and an example of each id. Tokens are compared 8 bytes at a time."""
-    eights = np.ndarray((len(raw) - 7,), "<u8", raw, strides=(1,))
-    lengths = ends - starts
-    long = np.flatnonzero(lengths > 8)
-    keys = eights[starts]
-    keys <<= np.uint8(64) - 8 * lengths.astype(np.uint8)  # to drop the bytes past a token's end
-    keys[long] = 0
-    twins = _twins([keys])
-    for low, high in ((8, 16), (16, _LONGEST_PACKED)):
-        these = long[(lengths[long] > low) & (lengths[long] <= high)]
-        first, last = starts[these], ends[these] - 8
-        columns = [eights[np.minimum(first + offset, last)] for offset in range(0, high, 8)]
-        twins[these] = these[_twins([*columns, lengths[these].view(np.uint64)])]
-    these = long[lengths[long] > _LONGEST_PACKED]
-    seen: dict[bytes, int] = {}
-    twins[these] = [seen.setdefault(raw[starts[at] : ends[at]], at) for at in these.tolist()]
-    examples = np.flatnonzero(twins == np.arange(len(twins)))
-    numbers = np.empty_like(twins)
-    numbers[examples] = np.arange(len(examples))
-    return numbers[twins], examples
-
-
-def _twins(columns: list[NDArray[np.uint64]]) -> Ints:
-    """For each row, the index of one equal row, the same for all that are equal.
-
-    Rows meet in a hash table and are compared in full; those that only collided go round again.
-    """
-    hashes = columns[0] * _MIXER
-    for column in columns[1:]:
-        hashes = (hashes ^ (hashes >> 29) ^ column) * _MIXER
-    rows = np.arange(len(hashes))
-    twins = rows
-    while len(rows):
-        bits = min(len(rows).bit_length() + 1, 18)
-        buckets = (hashes >> (64 - bits)).view(np.int64)
-        table = np.empty(1 << bits, np.int64)
-        table[buckets] = rows
-        found = table[buckets]
-        first_round = len(rows) == len(twins)
-        differs = np.zeros(len(rows), bool)
-        for column in columns:
-            differs |= column[found] != (column if first_round else column[rows])
-        if first_round:
-            twins = found
-        else:
-            twins[rows] = found
-        again = np.flatnonzero(differs)
-        rows, hashes = rows[again], hashes[again]
-        hashes = (hashes ^ (hashes >> 29)) * _MIXER
-    return twins

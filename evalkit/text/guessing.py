@@ -5,12 +5,15 @@ It errs toward English, whose names are full of `de`, `la` and `van`.
 
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 
 from evalkit.text.languages import OTHER, function_words, word_lists
 from evalkit.text.tokens import words
 
 _SAMPLE = 600  # characters of each text
+_ENGLISH = (" the ", " and ", "The ", " that ", " with ", " said")
+_LATIN = frozenset({"LATIN", "FULLWIDTH", "MATHEMATICAL"})
 # The languages of a script, by the first word of its letters' Unicode names.
 _SCRIPTS = {
     "CYRILLIC": "ru uk bg sr", "ARABIC": "ar fa ur", "DEVANAGARI": "hi mr ne", "GREEK": "el",
@@ -26,14 +29,31 @@ pre pro sem sen sin son ten till tot under van var vid von war yang"""
 _SHARED = "a am an as at by do for had he her i in is of on over s so t to was"
 
 
+def is_foreign(*texts: str) -> bool:
+    """Whether some texts together are clearly not in English. This runs on every topic."""
+    sample, english = _sample(texts), 0
+    for sign in _ENGLISH:
+        if (english := english + sample.count(sign)) * 300 > len(sample):
+            return False
+    if _other_scripts(sample):
+        return True
+    held = set(sample.lower().split())
+    telling, english = held & _telling().keys(), len(held & _only_english())
+    if len(telling) < 2 and sample.isascii():
+        return False
+    return sum(map(_weight, telling)) >= 12 + 12 * english or _by_words(sample) is not None
+
+
 def guess_language(*texts: str) -> str | None:
     """The language of some texts together, or None if that is English or cannot be told."""
-    sample = " ".join([text[:_SAMPLE] for text in texts])
-    if 300 * sample.count(" the ") > len(sample) or 300 * sample.count(" and ") > len(sample):
+    if not is_foreign(*texts):
         return None
-    if sample.isascii():
-        return None if _telling().keys().isdisjoint(sample.lower().split()) else _by_words(sample)
-    return _by_script(sample) or _by_words(sample)
+    sample = _sample(texts)
+    return _by_script(sample) or _by_words(sample) or OTHER
+
+
+def _sample(texts: Sequence[str]) -> str:
+    return texts[0][:_SAMPLE] if len(texts) == 1 else " ".join([one[:_SAMPLE] for one in texts])
 
 
 @cache
@@ -61,16 +81,17 @@ def _script(letter: str) -> str:
     return unicodedata.name(letter, "").partition(" ")[0]
 
 
-def _by_script(sample: str) -> str | None:
-    """None where most letters are Latin."""
+def _other_scripts(sample: str) -> list[str]:
+    """The scripts of some of the letters that are not Latin, if those are a third or more."""
     if 4 * len(sample.encode("ascii", "ignore")) > 3 * len(sample):
-        return None
-    scripts: Counter[str] = Counter()
-    for char, count in Counter(sample).items():
-        if char.isalpha():
-            scripts[_script(char)] += count
-    latin = scripts.pop("LATIN", 0) + scripts.pop("FULLWIDTH", 0) + scripts.pop("MATHEMATICAL", 0)
-    if 2 * scripts.total() <= latin or not scripts:
+        return []
+    scripts = [*map(_script, filter(str.isalpha, sample[:: len(sample) // 30 + 1]))]
+    others = [script for script in scripts if script not in _LATIN]
+    return others if 3 * len(others) > len(scripts) else []
+
+
+def _by_script(sample: str) -> str | None:
+    if not (scripts := Counter(_other_scripts(sample))):
         return None
     if 10 * (scripts["HIRAGANA"] + scripts["KATAKANA"]) > scripts.total():
         return "ja"

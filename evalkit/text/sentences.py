@@ -57,11 +57,16 @@ def _full_stop() -> re.Pattern[str]:
 
 
 # A quoted question or cry often runs on: `"Why?" she asked.`
-_CRY = re.compile(
-    rf"""[!?](?!["'”’)]++{_GAP}[a-z]| ''{_GAP}[a-z]){_CLOSERS}(?={_GAP}[^\s,;:.!?])"""
-)
+# A pattern for each mark, since a search for one character is several times quicker than for two.
+_CRIES = {
+    mark: re.compile(
+        rf"""\{mark}(?!["'”’)]++{_GAP}[a-z]| ''{_GAP}[a-z]){_CLOSERS}(?={_GAP}[^\s,;:.!?])"""
+    )
+    for mark in "!?"
+}
 _OTHER_SCRIPTS = re.compile(
-    "[。！？｡।॥؟۔։።፧။។៕།][。！？」』”’）】》]*+(?=[^\n])" rf"|．(?!\d)|…{_CLOSERS}(?={_GAP}[A-Z])"
+    "[．…。！？｡।॥؟۔։።፧။។៕།]"
+    rf"(?:(?<=．)(?!\d)|(?<=…){_CLOSERS}(?={_GAP}[A-Z])|(?<![．…])[。！？」』”’）】》]*+(?=[^\n]))"
 )
 _END = re.Match[str].end
 _WRAP = re.compile(r"\n(?:\s*\n)?")
@@ -78,7 +83,7 @@ def _any_stop() -> re.Pattern[str]:
 
 def _ends_abroad(text: str, language: str) -> Iterator[int]:
     """Outside English a list cannot hold every abbreviation, but most stand before lower case."""
-    listed, has_case = word_lists("abbreviations.txt"), text != text.lower()
+    listed, has_case = word_lists("abbreviations.txt"), not text.islower()
     abbreviations = listed.get(language, listed[OTHER]), listed[OTHER]
     for stop in _any_stop().finditer(text):
         mark, following = stop[0][0], stop[1]
@@ -106,8 +111,9 @@ def sentence_ends(text: str, language: str | None = None) -> list[int]:
     """Where sentences end within the lines of a text, in no order."""
     if language is None or is_english(language):
         ends = list(map(_END, _full_stop().finditer(text)))
-        if "?" in text or "!" in text:
-            ends += map(_END, _CRY.finditer(text))
+        for mark, cry in _CRIES.items():
+            if mark in text:
+                ends += map(_END, cry.finditer(text))
     else:
         ends = list(_ends_abroad(text, language))
     if not text.isascii():
@@ -130,10 +136,10 @@ def unwrap(text: str) -> str:
 def sentence_per_line(text: str, mode: str = "split", language: str | None = None) -> str:
     """The text with a line end at each sentence's end, and nowhere else.
 
-    Under `lines` each line is a sentence; under `split` a single line end is only a space; and
-    under `auto` a sentence ends at a line end and at a full stop alike.
+    Under `auto` a sentence ends at a line end and at a full stop alike, and under `split` a single
+    line end is only a space. Under `lines` and `none` the text stays as it is.
     """
-    if mode == "lines":
+    if mode in ("lines", "none"):
         return text
     text = unwrap(text) if mode == "split" else text
     return "\n".join([text[start:end] for start, end in _pieces(text, language)])

@@ -36,8 +36,11 @@ def base_forms() -> dict[str, str]:
     return dict(zip(fields[::2], fields[1::2], strict=True))
 
 
-def has_stemmer(language: str) -> bool:
-    return LANGUAGES[language].lower() in snowballstemmer.algorithms()
+def stemming_library(language: str) -> str | None:
+    """What stems a language, if anything does. `snowballstemmer` hands over to PyStemmer."""
+    if LANGUAGES[language].lower() not in snowballstemmer.algorithms():
+        return None
+    return "PyStemmer" if snowballstemmer.stemmer.__module__ == "Stemmer" else "snowballstemmer"
 
 
 class Terms(dict[str, str]):
@@ -47,8 +50,8 @@ class Terms(dict[str, str]):
         self._stemmer, self._snowball = stemmer, None
         if stemmer and language and not is_english(language):
             self._stemmer = None
-            if has_stemmer(language):
-                self._snowball = snowballstemmer.stemmer(LANGUAGES[language]).stemWord
+            if stemming_library(language):
+                self._snowball = snowballstemmer.stemmer(LANGUAGES[language].lower()).stemWord
         self._irregular = base_forms() if self._stemmer == "rouge155" else {}
         self._dropped = stop_words(language) if drop_stop_words else frozenset()
 

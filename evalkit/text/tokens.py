@@ -57,14 +57,14 @@ def _needing_care() -> re.Pattern[str]:
 
 
 @cache
-def _unspaced_runs(with_han: bool) -> re.Pattern[str]:
+def unspaced_runs(with_han: bool) -> re.Pattern[str]:
     letters = SOUTH_EAST_ASIAN + HAN * with_han
     return re.compile(f"([{letters}][{letters}\u0300-\u036f]*)")
 
 
-def _segment(text: str, with_han: bool) -> str:
+def segment(text: str, with_han: bool) -> str:
     """Put spaces between the words of scripts that have none, by ICU's dictionaries."""
-    pieces = _unspaced_runs(with_han).split(text)
+    pieces = unspaced_runs(with_han).split(text)
     if len(pieces) > 1:
         pieces[1::2] = " ".join(WordBreaker("\n".join(pieces[1::2]), "und")).split("\n")
     return " ".join(pieces)
@@ -90,7 +90,7 @@ def narrow(text: str, tokenizer: str, language: str | None = None) -> bytes:
     if _MARK in text:
         text = _CLOSED_MARKS.sub(r"\1 ", _LOOSE_MARKS.sub("", text)).replace(_MARK, "")
     if rare and cuts and not text.isascii():
-        text = _segment(text, han_words)
+        text = segment(text, han_words)
     return text.encode()
 
 

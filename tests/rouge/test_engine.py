@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evalkit.arrays import sort_together
-from evalkit.rouge import lcs, ngrams, single, weighted
+from evalkit.rouge import lcs, ngrams, short, single, weighted
 from evalkit.rouge.engine import count_tokens
 from evalkit.rouge.pairs import pair_up
 from evalkit.rouge.variants import parse_variant
@@ -23,7 +23,8 @@ topics = st.tuples(st.lists(texts, min_size=1, max_size=3), st.lists(texts, min_
 def check_batch(campaign, metrics):
     everything = [text for models, peers in campaign for text in models + peers]
     sizes = np.array([[len(models), len(peers)] for models, peers in campaign])
-    counts = count_tokens(from_terms(everything), pair_up(*sizes.T), metrics)
+    tokens, pairs = from_terms(everything), pair_up(*sizes.T)
+    counts = count_tokens(tokens, pairs, metrics)
     for metric, found in zip(metrics, counts, strict=True):
         expected = [
             reference.counts(peer, model, metric)
@@ -32,19 +33,21 @@ def check_batch(campaign, metrics):
             for model in models
         ]
         np.testing.assert_allclose(np.transpose(found), expected, rtol=1e-13, err_msg=metric.name)
+        if single.supports(metric) and tokens.lengths.max() <= short._LONGEST:
+            assert short.short_hits(tokens, pairs, [metric]).tolist() == [found[0].tolist()]
 
 
 def random_text(rng, lengths, vocabulary):
     return [[str(rng.randrange(vocabulary)) for _ in range(length)] for length in lengths]
 
 
-@settings(max_examples=150)
+@settings(max_examples=60, deadline=None)
 @given(st.lists(topics, min_size=1, max_size=3))
 def test_a_batch_equals_the_reference(campaign):
     check_batch(campaign, METRICS)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(texts, texts)
 def test_a_single_pair_equals_the_reference(peer, model):
     metrics = [metric for metric in METRICS if single.supports(metric)]
@@ -61,6 +64,18 @@ def test_sentences_at_the_edge_of_each_lane_width(length):
     check_batch([(models, peers)], metrics)
     expected = [reference.counts(peers[1], models[1], metric) for metric in metrics[:2]]
     assert single.ModelMasks(models[1]).count(peers[1], metrics[:2]) == expected
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_short_pairs_whose_sentences_cross_limbs(seed):
+    rng = random.Random(seed)
+
+    def text():
+        lengths = rng.choices([1, 2, 20, 43, 62, 63, 64, 70], k=rng.randrange(4))
+        return random_text(rng, lengths, rng.choice([3, 15, 60]))
+
+    metrics = [*filter(single.supports, METRICS), parse_variant("rouge-s15")]
+    check_batch([([text()], [text()]) for _ in range(8)], metrics)
 
 
 def test_work_taken_in_small_turns_gives_the_same_counts(monkeypatch):

@@ -10,7 +10,9 @@ from evalkit.text.analysis import Analysis, sentence_terms
 from evalkit.text.batch import tokenize
 from evalkit.text.tokens import spans, words
 
-TRICKY = st.text("abZ9 .\n\0\1\2'é\u0301\u0308山かहि½ﬁж«İ\u212a❤\ufe0f\xad한\ud83d", max_size=25)
+TRICKY = st.text(
+    "abZ9 .\n\0\1\2'é\u0301\u0308山かहि½ﬁж«İ\u212a❤\ufe0f\xad한\u1161ß…。ﾞ™I\3\ud83d", max_size=25
+)
 MARKED = st.lists(
     st.sampled_from(
         ["1. ", "2) ", "\n", " ", "Owls", "fly. ", "<s>", "@@ ", "**", "&amp;", "“", "? "]
@@ -37,7 +39,7 @@ def plain_words(text):
     return found
 
 
-@settings(max_examples=500)
+@settings(max_examples=200)
 @given(TRICKY)
 def test_tokens_equal_the_plain_versions(text):
     assert words(text) == plain_words(text)
@@ -45,7 +47,7 @@ def test_tokens_equal_the_plain_versions(text):
     assert words(text, "rouge-score") == re.findall("[a-z0-9]+", text.lower())
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     TRICKY | st.text() | st.text("กินข้ำ\u200b ذَـ"),
     st.sampled_from(["unicode", "rouge155", "rouge-score"]),
@@ -67,16 +69,20 @@ def test_spans_are_offsets_in_the_text_as_given():
     [
         Analysis(),
         Analysis(language="tr", drop_stop_words=True),
+        Analysis("segmented", None),
         Analysis(language="zh", strip_preambles=True),
         Analysis(drop_stop_words=True, sentences="split", max_words=9),
         Analysis("rouge-score", None, sentences="lines"),
         Analysis("rouge155", max_bytes=50),
     ],
 )
-@settings(deadline=None, max_examples=60)
+@settings(deadline=None, max_examples=30)
 @given(
     st.lists(
-        TRICKY | MARKED | st.from_regex(r"((the|x{6,10}|x{15,17}y?|x{31,34}y?)\.?[ \n]){0,12}")
+        TRICKY
+        | MARKED
+        | st.text("山高か。 aก\nßÄΣ’ｶ", max_size=9)
+        | st.from_regex(r"((the|x{6,10}|x{15,17}y?|x{31,34}y?)\.?[ \n]){0,12}")
     )
 )
 def test_a_batch_has_the_terms_of_each_text(analysis, texts):

@@ -13,36 +13,46 @@ lazy from evalkit.text.cleaning import markdown, markers, subwords
 
 __all__ = ["clean", "is_suspect", "steps", "suspects", "tidy"]
 
-# Clean text is told by having none of these. A search for one character is very quick.
-_SIGNS = (*"<[#*_`~\\\t\x1b▁Ġ￭◁、", "@@", "b-", "B-", "2. ", "2) ")
-_ENTITY = re.compile("&[#\\w]+;")
-_LINE_START = re.compile(
-    r"\n *+(?:[-+>=|•◦▪‣●]|\(?(?:\d{1,3}|[aAi])[.)）．]|[HDSTP]-\d|PRED |SENT |\d+ \|)"
-)
+# Clean text has none of these. Each starts with one fixed character, for which a search is quick.
+_SIGNS = {
+    first: re.compile(f"{re.escape(first)}(?:{rest})")
+    for first, rest in {
+        "\n": r" *+(?:[-+>=|*_•◦▪‣●]|\(?(?:\d\d?\d?|[aAi])[.)）．、]"
+        r"|[HDSTP]-\d|PRED |SENT |\d+ \|)",
+        "\t": r"[-+>*•\d]",
+        "<": r"[^\s\d]|0x",
+        "#": r"#|(?<!\S#) ",
+        "*": r"\S",
+        "_": r"\w|(?<=\w_)",
+        "`": r"``|(?<![`\w]`)[^\s`][^\n`]{0,500}+`(?![`\w])",
+        "~": "~",
+        "@": "@|start|end",
+        "&": r"#\w+;|[A-Za-z][a-z]+;",
+        "\\": "[nr]",
+        "-": "[lrLR][rscRSC][bB]-",
+        "2": "(?<=[ (]2)[.)] ",
+        **dict.fromkeys("[\x1b▁Ġ￭◁", ""),
+    }.items()
+}
 
 
 def is_suspect(text: str) -> bool:
     """Whether a text may hold something to remove."""
-    return bool(
-        any(map(text.__contains__, _SIGNS))
-        or _LINE_START.search("\n" + text)
-        or ("&" in text and _ENTITY.search(text))
-    )
+    text = "\n" + text
+    for first, sign in _SIGNS.items():  # noqa: SIM110 (`any` takes half as long again)
+        if first in text and sign.search(text):
+            return True
+    return False
 
 
 def suspects(texts: Sequence[str]) -> list[int]:
-    """The texts for which `is_suspect` holds, found by searching all of them at once."""
+    """The texts that may hold something to remove, found by searching all of them at once."""
     whole = "\n".join(["", *texts])
-    places = [found.start() for found in _LINE_START.finditer(whole)]
-    if "&" in whole:
-        places += [found.start() for found in _ENTITY.finditer(whole)]
-    for sign in _SIGNS:
-        at = -1
-        while (at := whole.find(sign, at + 1)) >= 0:
-            places.append(at)
+    signs = (sign for first, sign in _SIGNS.items() if first in whole)
+    places = [found.start() for sign in signs for found in sign.finditer(whole)]
     if not places:
         return []
-    ends = list(accumulate(len(text) + 1 for text in texts))
+    ends = list(accumulate([len(text) + 1 for text in texts]))
     return sorted({bisect_right(ends, at) for at in places})
 
 

@@ -18,7 +18,8 @@ _WHOLE = (
 )
 _LINE_MARKS = rf"(?m)^(?:[ \t]*+(?:>(?= |>)|#{{1,6}}(?= )|[{BULLETS}](?= )(?: +\[[ xX]\])?))++"
 _EMPHASIS = (
-    r"(?<![\d*])(\*{2,3}|~~)(?=[^\s*])[^\n]{1,500}?(?<=[^\s*])(\1)",
+    r"(?<![\w*])(\*{2,3}|~~)(?=[^\s*])[^\n]{1,500}?(?<=[^\s*])(\1)(?!\*)",
+    r"(?<=[^\W\d])(\*\*)[^\W\d]++(\1)(?!\*)",  # within a word, where stars may also hide letters
     r"(?<![\w*])(\*|_{1,3}+|`)(?=[^\s*_])[^\n*_`]{1,500}+(?<=\S)(\1)(?!\w)",
 )
 # At the start of a line; or after a sentence, where a list was flattened into one line.
@@ -61,6 +62,8 @@ def _without_groups(found: re.Match[str]) -> str:
 def without_numbers(text: str, language: str | None) -> str:
     """A number is a list's if it counts on from the one before. Any other is a word."""
     items = [item for item in re.finditer(_ITEM, text) if not item["mark"][-1].isdigit()]
+    if not items:
+        return text
     marks = sorted({item.span("mark") for one in _COUNTINGS for item in _listed(items, one)})
     if len(marks) == 1 and (language or guess_language(text)) in DOTTED_ORDINALS:
         return text  # `1. Mai`

@@ -117,5 +117,5 @@ def without_escapes(text: str) -> str:
         meant = html.unescape(entity[0])
         return meant.rjust(len(entity[0]), GLUE) if len(meant) == 1 else entity[0]
 
-    text = re.sub(r"&(?:[A-Za-z]{2,8}|#\d{1,7}|#x[\da-fA-F]{1,6});", decoded, text)
+    text = re.sub(r"&(?:[A-Za-z][a-z]{1,7}|#\d{1,7}|#x[\da-fA-F]{1,6});", decoded, text)
     return blank_out(r"-[lr][rsc]b-|-[LR][RSC]B-|\x1b\[[\d;]*[mK]", text)

@@ -5,6 +5,7 @@ began:` and `Summary judgment was granted.` are part of a summary.
 """
 
 import re
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from evalkit.text.cleaning.blanks import has_words, overwrite
@@ -27,11 +28,14 @@ _ASSENT = (
 _HERE = (
     "(?:based on [^,:.\n]{1,60}, )?(?:here(?:['’]s| is| are))|below (?:is|are)"
     "|the following (?:is|are)|this is (?:an?|my|the)|i(?:['’]ve| have) (?:written|prepared|made)"
-    "|aquí|a continuación|te presento|este es|aqui|segue|voici|ecco|hier (?:ist|is|sind)|вот|ниже"
+    "|let me (?:provide|give)|(?:el|la) (?=resum)|te (?:presento|proporciono)"
+    "|aquí|a continuación|este es|aqui|segue|voici|ecco|hier (?:ist|is|sind)|вот|ниже"
     "|以下|下面|这是|다음은"
 )
 _KIND = "(?:(?:an?|brief|short|concise|quick|final|article|executive|one-sentence|breve) ){0,3}"
-_OF = r"(?: (?:of|in|del?|du|des|der|do|con|usando|utilizando|5w1h|статьи|текста)\b[^:.\n]{0,100})?"
+_LINKS = "of|in|del?|du|des|der|do|con|conciso|breve|usando|utilizando|5w1h|статьи|текста"
+_OF = rf"(?: (?:{_LINKS})\b[^:.\n]{{0,100}})?"
+_STARTS = ("Here", "Sure", "Certainly", "Of course", "Below", "Summary", "Resum", " ")
 _AS_FOLLOWS = (
     r"[^:.\n]{0,80}(?:summari[sz]ed? [^:.\n]{0,40}as follows|se (?:puede )?resum\w+[^:.\n]{0,80}"
     "|(?:摘要|总结|概括)如下)"
@@ -57,7 +61,7 @@ def _opening() -> re.Pattern[str]:
         rf"(?:{_HERE})[^:.\n]{{0,60}}?(?:{_NOUNS})(?:[^:.\n]{{0,200}}[:：]|\.?(?= *\n)"
         rf"|(?: of| for)? (?:the|this|your|you)\b[^:.\n]{{0,60}}(?:\.(?=\s)|(?=\n)))"
         rf"|{_KIND}(?:{_NOUNS}){_OF}(?: \([^()\n]{{1,30}}\))?[\s\u2060]*?(?:[:：]|(?=\n))"
-        rf"|{_AS_FOLLOWS}[:：]"
+        rf"|(?=[^:：.\n]*+[:：]){_AS_FOLLOWS}[:：]"
     )
     assent = rf"(?:(?:{_ASSENT})\s*+)"
     return re.compile(rf"[\s#*¡]*+(?:{assent}*(?:{lead_in})|{assent}+(?<=!\n)|{assent}+(?<=!\n\n))")
@@ -100,8 +104,19 @@ def body(text: str) -> tuple[int, int]:
     return first if first > start else 0, last if last < end else len(text)
 
 
-def has_preambles(text: str) -> bool:
-    return body(text) != (0, len(text))
+def with_preambles(texts: Sequence[str], at_a_glance: bool) -> list[int]:
+    """The texts that have one. A glance is quick enough for every run, and misses very few."""
+    places: Iterable[int] = range(len(texts))
+    if at_a_glance:
+        places = [
+            at
+            for at, text in enumerate(texts)
+            if ((":" in text or "：" in text or text.startswith(_STARTS)) and _opening_end(text, 0))
+            or text[-1:] in "!?！？"
+            or "you" in text[-90:]
+            or "help" in text[-90:]
+        ]
+    return [at for at in places if body(texts[at]) != (0, len(texts[at]))]
 
 
 def without_preambles(text: str) -> str:
