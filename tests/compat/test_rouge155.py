@@ -107,7 +107,7 @@ def test_refusals(run, flags, message):
         ("SPL", "TXT", "unknown INPUT-FORMAT 'TXT'"),
         ("MODEL-ROOT", "MODELROOT", "EVAL t needs a MODEL-ROOT"),
         (">near<", "><", "M is empty"),
-        (">near<", ">gone<", "./gone: No such file or directory; check the path in config"),
+        (">near<", ">gone<", "./gone: No such file or directory; check it in config"),
         ("EVAL", "TEST", "has no EVAL"),
         ("<ROUGE-EVAL", '<!DOCTYPE r [<!ENTITY x SYSTEM "far">]><ROUGE-EVAL', "never expanded"),
     ],

@@ -24,7 +24,7 @@ def plain_words(text):
     found, takes_letters, takes_marks = [], False, False
     text = unicodedata.normalize("NFKC", re.sub("[\ufe0f\xad]", "", text)).casefold()
     for char in text.replace("i\u0307", "i").replace("ж\u0301", "ж"):
-        category, alone = unicodedata.category(char)[0], char in "山か"
+        category, alone = unicodedata.category(char)[0], char in "山かが"
         if category == "M":
             if takes_marks:
                 found[-1] += char
