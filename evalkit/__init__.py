@@ -12,8 +12,14 @@ lazy from evalkit.explanations.explanation import Explanation
 lazy from evalkit.explanations.summary import explain
 lazy from evalkit.formats.scu import read_scu
 lazy from evalkit.metrics.protocol import Measure, Metric
-lazy from evalkit.pyramids.files import annotate, build_pyramids, manual_scores
+lazy from evalkit.pyramids.manual import manual_scores
 lazy from evalkit.pyramids.matches import match_scus
+lazy from evalkit.pyramids.writing import (
+    annotate,
+    build_pyramids,
+    write_annotations,
+    write_pyramids,
+)
 lazy from evalkit.readers.campaigns import read_campaign
 lazy from evalkit.readers.pyramids import read_annotations, read_pyramids
 lazy from evalkit.report.page.writing import write_report
@@ -74,5 +80,7 @@ __all__ = [
     "regress",
     "score",
     "score_one",
+    "write_annotations",
+    "write_pyramids",
     "write_report",
 ]

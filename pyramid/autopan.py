@@ -1,18 +1,23 @@
 """AutoPan (Fuentes et al., 2005): an SCU is found where a window holds nearly all of its stems."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import chain
+from itertools import islice, pairwise
+
+import numpy as np
 
 from pyramid.assignment import Window, assign
-from pyramid.language import Language
 from pyramid.manual import ratio
-from pyramid.scus import Pyramid, Span
+from pyramid.overlap import Bags, Index, starts_of
+from pyramid.reference import Peers, Reference
+from pyramid.scus import Span
 
 THRESHOLD = 0.9
 _STRETCH = 10  # a window is at most this many times as long as the variant has stems
+
+type _Match = tuple[int, int, int]  # end, -start, -stems: so each sorts before those that hold it
 
 
 @dataclass(frozen=True)
@@ -25,93 +30,114 @@ class AutoPanScore:
 
 
 class AutoPan:
-    """A pyramid, prepared for matching peers."""
+    """Pyramids, prepared for matching peers."""
 
-    def __init__(self, pyramid: Pyramid, language: Language, threshold: float = THRESHOLD) -> None:
-        self._pyramid, self._language = pyramid, language
-        self._weights = [scu.weight for scu in pyramid.scus]
-        self._variants: list[tuple[int, frozenset[str], int]] = []
-        self._contributor_stems = 0
+    def __init__(self, reference: Reference, threshold: float = THRESHOLD) -> None:
+        self._reference, size = reference, reference.variants.size
+        owners, stems = reference.variants.stems()
+        bags = Bags.of(size, owners, stems)
+        self._index = Index(bags, reference.variant_counts)
+        self._sizes = np.bincount(bags.owners, minlength=size)
+        scus = [reference.scus[at] for at in reference.variant_scus.tolist()]
+        pairs = list(zip(scus, reference.variant_texts, strict=True))
+        uses = np.array([scu.variants[1:].count(text) for scu, text in pairs])
+        topics = reference.scu_topics[reference.variant_scus]
+        self._contributor_stems = np.bincount(topics, uses * np.bincount(owners, minlength=size))
+        self._scus = reference.variant_scus - starts_of(reference.scu_counts)[topics]
         # As typed: in floating point, 0.58 × 50 is less than 29.
-        above, below = Fraction(str(threshold)).as_integer_ratio()
-        for place, scu in enumerate(pyramid.scus):
-            variants = [self._stems(variant) for variant in scu.variants]
-            self._contributor_stems += sum(map(len, variants[1:]))
-            # A built label repeats the words of other units, whose matches it would take away.
-            for stems in dict.fromkeys(map(frozenset, filter(None, variants[scu.is_built :]))):
-                needed = min(len(stems) * above // below + 1, len(stems))
-                self._variants.append((place, stems, needed))
+        share = Fraction(str(threshold))
+        needed = [
+            max(1, min(int(share * count) + 1, count)) for count in range(self._sizes.max() + 1)
+        ]
+        self._needed = np.array(needed)[self._sizes]
+        # A built label repeats the words of other units, whose matches it would take away.
+        unused = np.flatnonzero(uses == 0).tolist()
+        self._needed[[at for at in unused if scus[at].is_built]] += len(needed)
 
-    def score(self, peer: str) -> AutoPanScore:
-        stems = self._stems(peer)
-        windows = assign(self.windows(stems))
-        observed = sum(self._weights[window.scu] for window in windows)
-        units = int(ratio(len(stems) * self._pyramid.total_weight, self._contributor_stems) + 0.5)
-        return AutoPanScore(
-            ratio(observed, self._pyramid.max_weight(max(units, len(windows)))),
-            ratio(observed, self._pyramid.ideal_weight),
-            windows,
-        )
+    def scores(self, peers: Peers) -> Iterator[AutoPanScore]:
+        for topic, (stems, found) in zip(peers.topics.tolist(), self.windows(peers), strict=True):
+            pyramid, windows = self._reference.pyramids[topic], assign(found)
+            observed = sum(pyramid.scus[window.scu].weight for window in windows)
+            units = int(ratio(stems * pyramid.total_weight, self._contributor_stems[topic]) + 0.5)
+            yield AutoPanScore(
+                ratio(observed, pyramid.max_weight(max(units, len(windows)))),
+                ratio(observed, pyramid.ideal_weight),
+                windows,
+            )
 
     def spans(self, peer: str, windows: Sequence[Window]) -> dict[int, Span]:
         """The characters that each matched SCU's window covers."""
-        tokens = zip(self._language.words(peer), self._language.spans(peer), strict=True)
-        places = [span for word, span in tokens if word not in self._language.stop_words]
+        language = self._reference.language
+        tokens = zip(language.words(peer), language.spans(peer), strict=True)
+        places = [span for word, span in tokens if word not in language.stop_words]
         return {one.scu: (places[one.start][0], places[one.end - 1][1]) for one in windows}
 
-    def windows(self, stems: Sequence[str]) -> list[Window]:
-        """Every match of the peer's stems that holds no smaller match of the same worth."""
-        places = defaultdict(list)
-        for at, stem in enumerate(stems):
-            places[stem].append(at)
-        present = frozenset(places)
-        found: dict[int, set[tuple[int, int, int]]] = defaultdict(set)
-        for scu, variant, needed in self._variants:
-            if len(shared := variant & present) >= needed:
-                hits = sorted(chain.from_iterable(map(places.__getitem__, shared)))
-                found[scu].update(_matches(stems, hits, needed, _STRETCH * len(variant)))
-        # Of equal totals, the one with less weight wins: it rests on more stems. So the score
-        # never hangs on the order of the SCUs.
-        scale = sum(self._weights[scu] for scu in found) + 1
-        return [
-            Window(end, start, scu, self._weights[scu] * (matched * scale - 1))
-            for scu, matches in found.items()
-            for end, start, matched in _undominated(matches)
-        ]
+    def windows(self, peers: Peers) -> Iterator[tuple[int, list[Window]]]:
+        """Each peer's number of stems, and its matches that hold no smaller one of their worth."""
+        owners, stems = peers.phrases.stems()
+        starts = owners.searchsorted(np.arange(len(peers.texts) + 1))
+        meetings = self._index.meet(peers.topics, owners, stems)
+        grid = meetings.grid
+        # Few variants have enough of their stems anywhere in a peer, and only those are sought.
+        shared = Bags.of(len(grid.items), meetings.cells, stems[meetings.theirs])
+        is_possible = np.bincount(shared.owners, minlength=shared.size) >= self._needed[grid.items]
+        kept = np.flatnonzero(is_possible[meetings.cells])
+        kept = kept[meetings.cells[kept].argsort(kind="stable")]
+        theirs, cells = meetings.theirs[kept], np.flatnonzero(is_possible)
+        hits = list(
+            zip((theirs - starts[owners[theirs]]).tolist(), stems[theirs].tolist(), strict=True)
+        )
+        bounds = pairwise([*meetings.cells[kept].searchsorted(cells).tolist(), len(kept)])
+        variants = grid.items[cells]
+        columns = (
+            grid.peers[cells],
+            self._scus[variants],
+            self._needed[variants],
+            self._sizes[variants],
+        )
+        found: list[dict[int, set[_Match]]] = [defaultdict(set) for _ in peers.texts]
+        for (first, last), (peer, scu, needed, size) in zip(
+            bounds, np.column_stack(columns).tolist(), strict=True
+        ):
+            found[peer][scu].update(_matches(hits[first:last], needed, _STRETCH * size))
+        for topic, count, matches in zip(
+            peers.topics, np.diff(starts).tolist(), found, strict=True
+        ):
+            scus = self._reference.pyramids[topic].scus
+            # Of equal totals, the one with less weight wins: it rests on more stems. So the score
+            # never hangs on the order of the SCUs.
+            scale = sum(scus[scu].weight for scu in matches) + 1
+            yield (
+                count,
+                [
+                    Window(end, start, scu, scus[scu].weight * (matched * scale - 1))
+                    for scu, of_scu in matches.items()
+                    for end, start, matched in _undominated(of_scu)
+                ],
+            )
 
-    def _stems(self, text: str) -> list[str]:
-        stem, stop_words = self._language.stem, self._language.stop_words
-        return [stem(word) for word in self._language.words(text) if word not in stop_words]
+
+def _matches(hits: Iterable[tuple[int, int]], needed: int, longest: int) -> Iterator[_Match]:
+    """From the places of a variant's stems, the windows that would lose one if either end moved."""
+    latest: OrderedDict[int, int] = OrderedDict()  # each stem's last place, the oldest first
+    for at, stem in hits:
+        before = latest.pop(stem, -1)
+        latest[stem] = at
+        if (held := len(latest)) >= needed:
+            for start in islice(latest.values(), held - needed + 1):
+                if start > before and at - start < longest:
+                    yield at + 1, -start, -held
+                held -= 1
 
 
-def _matches(
-    stems: Sequence[str], hits: Sequence[int], needed: int, longest: int
-) -> Iterator[tuple[int, int, int]]:
-    """The windows that would lose a stem if either end moved in: (end, -start, -stems matched).
-
-    The signs make them sort with each window before those that hold it.
-    """
-    for first, start in enumerate(hits):
-        seen: set[str] = set()
-        for at in hits[first : first + longest]:
-            if at - start >= longest or (seen and stems[at] == stems[start]):
-                break
-            if stems[at] not in seen:
-                seen.add(stems[at])
-                if len(seen) >= needed:
-                    yield at + 1, -start, -len(seen)
-        else:
-            if len(seen) < needed and first + longest >= len(hits):
-                return  # the rest of the peer holds too few
-
-
-def _undominated(matches: set[tuple[int, int, int]]) -> Iterator[tuple[int, int, int]]:
+def _undominated(matches: set[_Match]) -> Iterator[tuple[int, int, int]]:
     """(end, start, stems matched) of the windows that hold no other with as many stems."""
     latest: dict[int, int] = {}  # for n stems or more, the last start of a window that has ended
+    fewest = -max((fewer for _, _, fewer in matches), default=0)
     for end, before, fewer in sorted(matches):
         start, matched = -before, -fewer
         if latest.get(matched, -1) < start:
             yield end, start, matched
-            while matched and latest.get(matched, -1) < start:
+            while matched >= fewest and latest.get(matched, -1) < start:
                 latest[matched] = start
                 matched -= 1

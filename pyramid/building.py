@@ -14,7 +14,7 @@ from pyramid.terms import term_of
 BUILDER = "clauses2"  # in the signature: change it with any rule that can change a built pyramid
 MOST_UNITS = 7_000
 
-_SAME = 0.25  # the mean cosine at which two groups of units are one SCU
+_SAME = 0.2  # the mean cosine at which two groups of units are one SCU
 _BORROWED = 0.5  # the weight of a word that a label takes from outside its unit
 
 type _Cosines = NDArray[np.float32]

@@ -1,6 +1,7 @@
 """DUCView's XML: `.pyr` files hold a pyramid, and `.pan` files an annotated peer."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -16,6 +17,7 @@ from pyramid.scus import (
     Pyramid,
     PyramidError,
     Span,
+    ruled_header,
     writable,
 )
 
@@ -23,6 +25,8 @@ Element = etree._Element
 
 _DUC_HEADER = re.compile(r"(?<!-)-{3,}+\s*+D\d+(?:-[A-Z])?\.M\.\d+\.[A-Z]\.\w+\s*+-{3,}+\n?")
 _RULED_HEADER = re.compile(r"^-{3,} *\n.+\n-{3,} *$\n?", re.MULTILINE)
+_OUR_HEADER = re.compile(r"(-{15,})\n.*\n\1\n")
+_WIDE = re.compile("[\U00010000-\U0010ffff]")
 _HEADER_SECONDS = 2
 
 _PYRAMID_DTD = """\
@@ -49,14 +53,17 @@ def parse_pyramid(root: Element) -> Pyramid:
     """The pyramid of a `.pyr` file, or the copy in a `.pan` file."""
     element = root if root.tag == "pyramid" else _child(root, "pyramid")
     text = _text(element)
+    offsets = _Offsets(text, element)
     scus: dict[int, SCU] = {}
     for scu in element.iterchildren("scu"):
         uid = _integer(scu, "uid")
         if uid in scus or uid == 0:
             raise PyramidError(f"line {scu.sourceline}: the uid {uid} is taken: use another")
-        if contributors := _contributors(scu, text):
+        if contributors := _contributors(scu, offsets):
             scus[uid] = SCU(uid, scu.get("label", ""), contributors, scu.get("comment", ""))
     header = element.findtext("startDocumentRegEx") or None
+    if header is None and (ours := _OUR_HEADER.match(text)):
+        header = ruled_header(len(ours[1]))
     models = _models(text, header)
     if not models:
         if any(scu.weight > 1 for scu in scus.values()):
@@ -89,8 +96,9 @@ def parse_annotation(root: Element, pyramid: Pyramid) -> Annotation:
     """The annotation of a `.pan` file, given the pyramid in it."""
     text, uids = peer_text(root), {scu.uid for scu in pyramid.scus}
     found: dict[int, tuple[Contributor, ...]] = {}
-    for scu in _child(root, "annotation").iterchildren("peerscu"):
-        if len(scu) and (contributors := _contributors(scu, text)):
+    offsets = _Offsets(text, peer := _child(root, "annotation"))
+    for scu in peer.iterchildren("peerscu"):
+        if len(scu) and (contributors := _contributors(scu, offsets)):
             uid = _integer(scu, "uid")
             if uid and uid not in uids:
                 raise PyramidError(
@@ -127,10 +135,37 @@ def _integer(element: Element, name: str) -> int:
         ) from None
 
 
-def _contributors(scu: Element, text: str) -> tuple[Contributor, ...]:
-    contributors = []
+class _Offsets:
+    """DUCView counts in UTF-16 units, so a character such as an emoji takes two.
+
+    evalkit 0.1.0 wrote offsets in characters. A file is read so if more of its labels then fit.
+    """
+
+    def __init__(self, text: str, element: Element | None = None) -> None:
+        self.text = text
+        self._wide = [] if text.isascii() else [found.start() for found in _WIDE.finditer(text)]
+        self._units = [at + before for before, at in enumerate(self._wide)]
+        if self._wide and element is not None:
+            parts = [(one.get("label"), _span(one)) for one in element.iter("part")]
+            as_units = sum(text[slice(*map(self.read, span))] == label for label, span in parts)
+            if sum(text[slice(*span)] == label for label, span in parts) > as_units:
+                self._units = []
+
+    def read(self, offset: int) -> int:
+        return offset - bisect_left(self._units, offset)
+
+    def written(self, offset: int) -> int:
+        return offset + bisect_left(self._wide, offset)
+
+
+def _span(part: Element) -> Span:
+    return _integer(part, "start"), _integer(part, "end")
+
+
+def _contributors(scu: Element, offsets: _Offsets) -> tuple[Contributor, ...]:
+    contributors, text = [], offsets.text
     for element in scu.iterchildren("contributor"):
-        parts = [_part(part, text) for part in element.iterchildren("part")]
+        parts = [_part(part, offsets) for part in element.iterchildren("part")]
         label = element.get("label") or "...".join(part.label for part in parts)
         parts = parts or [Part(label, *_locate(label, text, 0, 0))]
         parts.sort(key=lambda part: part.start)
@@ -138,12 +173,9 @@ def _contributors(scu: Element, text: str) -> tuple[Contributor, ...]:
     return tuple(contributors)
 
 
-def _part(element: Element, text: str) -> Part:
-    label, start, end = (
-        element.get("label", ""),
-        _integer(element, "start"),
-        _integer(element, "end"),
-    )
+def _part(element: Element, offsets: _Offsets) -> Part:
+    label, text = element.get("label", ""), offsets.text
+    start, end = map(offsets.read, _span(element))
     if not 0 <= start < end <= len(text) or text[start:end] != label:
         start, end = _locate(label, text, min(start, end), max(start, end))
     return Part(label or text[start:end], start, end)
@@ -209,12 +241,12 @@ def annotation_xml(annotation: Annotation) -> bytes:
     root = etree.Element("peerAnnotation")
     root.append(_pyramid_element(annotation.pyramid))
     peer = _add(root, "annotation")
-    _add_text(peer, annotation.text)
+    offsets = _add_text(peer, annotation.text)
     for scu in annotation.pyramid.scus:
         element = _add(peer, "peerscu", uid=scu.uid, label=f"({scu.weight}) {scu.label}")
-        _add_contributors(element, annotation.found.get(scu.uid, ()))
+        _add_contributors(element, annotation.found.get(scu.uid, ()), offsets)
     rest = _add(peer, "peerscu", uid=0, label="All non-matching SCUs go here")
-    _add_contributors(rest, annotation.unmatched)
+    _add_contributors(rest, annotation.unmatched, offsets)
     return _document(root, _ANNOTATION_DTD + _PYRAMID_DTD)
 
 
@@ -226,12 +258,12 @@ def _document(root: Element, dtd: str) -> bytes:
 
 def _pyramid_element(pyramid: Pyramid) -> Element:
     root = etree.Element("pyramid")
-    if pyramid.header is not None:
+    if pyramid.header is not None and len(pyramid.models) > 1:  # DUCView refuses one with less
         _add(root, "startDocumentRegEx").text = pyramid.header
-    _add_text(root, pyramid.text)
+    offsets = _add_text(root, pyramid.text)
     for scu in pyramid.scus:
         element = _add(root, "scu", uid=scu.uid, label=scu.label, comment=scu.comment or None)
-        _add_contributors(element, scu.contributors)
+        _add_contributors(element, scu.contributors, offsets)
     return root
 
 
@@ -240,14 +272,18 @@ def _add(parent: Element, tag: str, **attributes: object) -> Element:
     return etree.SubElement(parent, tag, given)
 
 
-def _add_text(parent: Element, text: str) -> None:
+def _add_text(parent: Element, text: str) -> _Offsets:
     element = _add(parent, "text")
     for line in writable(text).split("\n"):
         _add(element, "line").text = line
+    return _Offsets(text)
 
 
-def _add_contributors(parent: Element, contributors: Iterable[Contributor]) -> None:
+def _add_contributors(
+    parent: Element, contributors: Iterable[Contributor], offsets: _Offsets
+) -> None:
     for one in contributors:
         element = _add(parent, "contributor", label=one.label, comment=one.comment or None)
-        for part in one.parts:
-            _add(element, "part", label=part.label, start=part.start, end=part.end)
+        for part in one.parts or [Part("", 0, 0)]:  # a label in a table may mark no text
+            start, end = map(offsets.written, (part.start, part.end))
+            _add(element, "part", label=part.label, start=start, end=end)

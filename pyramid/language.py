@@ -1,52 +1,56 @@
-"""How the package is handed tokens and offsets, and the English words that its rules know."""
+"""How the package is handed tokens, offsets and sentences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Protocol
 
+from pyramid.overlap import Ints
 from pyramid.scus import Span
 
 _LONGEST_SENTENCE, _PIECE = 150, 50  # words
 
 
-@dataclass(frozen=True)
-class Language:
-    """The caller's tokenizer. `spans` gives the offsets of the folded tokens that `words` gives."""
+class Tokenised(Protocol):
+    """Many texts' words: text i is `ids[text_starts[i]:text_starts[i + 1]]` in `vocabulary`."""
 
+    @property
+    def ids(self) -> Ints: ...
+    @property
+    def text_starts(self) -> Ints: ...
+    @property
+    def vocabulary(self) -> list[str]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    """The caller's way to read one language.
+
+    `words` gives a text's folded tokens, `spans` their offsets, and `tokenize` those of many texts.
+    `function_words` are far fewer than `stop_words`, among which are `not`, `first` and `three`.
+    `tidy` makes a stretch of text fit to be read as a label.
+    """
+
+    code: str
     words: Callable[[str], list[str]]
     spans: Callable[[str], list[Span]]
+    tokenize: Callable[[Sequence[str]], Tokenised]
     sentences: Callable[[str], list[Span]]
+    tidy: Callable[[str], str]
     stem: Callable[[str], str]
     stop_words: frozenset[str]
     function_words: frozenset[str]
-    code: str
-    tidy: Callable[[str], str]
 
     def short_sentences(self, text: str) -> list[Span]:
-        """The sentences, with a run-on one in pieces: it would share words with every SCU."""
+        """The sentences, with a run-on one in pieces."""
         found: list[Span] = []
         for start, end in self.sentences(text):
-            cuts = [start, end]
             if (
-                end - start > _LONGEST_SENTENCE
+                end - start > 2 * _LONGEST_SENTENCE
                 and len(self.words(text[start:end])) > _LONGEST_SENTENCE
             ):
                 tokens = self.spans(text[start:end])[_PIECE::_PIECE]
-                cuts[1:1] = [start + first for first, _ in tokens]
-            found += pairwise(cuts)
+                found += pairwise([start, *(start + first for first, _ in tokens), end])
+            else:
+                found.append((start, end))
         return found
-
-
-def _listed(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-# Far fewer than SMART's stop words, among which are `not`, `first` and `three`.
-FUNCTION_WORDS = _listed(
-    """a about also am an and are as at be been being but by can could did do does for from had
-    has have having he her him his i in into is it its may might of on or our s she so such t
-    than that the their them then there these they this those to was we were which who whom whose
-    will with would you"""
-)
-_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
-NUMBERS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split(), 1)}

@@ -8,6 +8,7 @@ from pyramid.autopan import AutoPan
 from pyramid.language import Language
 from pyramid.manual import unmarked_sentences
 from pyramid.meaning import Embed
+from pyramid.reference import Peers, Reference
 from pyramid.scus import Annotation, Contributor, Pyramid, Span
 from pyramid.softpan import SoftPan
 
@@ -37,6 +38,7 @@ class ScuMatch:
     probability: float
     span: Span | None
     window: Span | None
+    sempan: Verdict | None = None
 
     @property
     def found(self) -> bool:
@@ -48,7 +50,7 @@ class ScuMatch:
         return {
             "autopan": Verdict(self.window is not None, self.window),
             "softpan": Verdict(self.found, self.span, self.probability),
-        }
+        } | ({"sempan": self.sempan} if self.sempan else {})
 
 
 @dataclass(frozen=True)
@@ -63,13 +65,15 @@ class PeerMatch:
     scus: tuple[ScuMatch, ...]
     read: str = field(repr=False)  # the peer as it was matched, with the same offsets
     language: Language = field(repr=False, compare=False)
+    sempan: float | None = None
 
     def annotation(self, method: str = "autopan") -> Annotation:
         """One method's matches, with each sentence that none touches as a non-matching unit."""
         found = {}
         for scu in self.scus:
             if (verdict := scu.verdicts[method]).found and verdict.span:
-                comment = f"SoftPan {scu.probability:.2f}"
+                name = "SemPan" if method == "sempan" else "SoftPan"
+                comment = f"{name} {verdict.probability or scu.probability:.2f}"
                 found[scu.uid] = (Contributor.at(self.peer, [verdict.span], comment),)
         rest = unmarked_sentences(Annotation(self.pyramid, self.read, found), self.language)
         unmatched = tuple(Contributor.at(self.peer, [span]) for span in rest)
@@ -78,31 +82,37 @@ class PeerMatch:
 
 @dataclass(frozen=True)
 class Matcher:
-    """A pyramid, prepared for each method when that is first used."""
+    """Pyramids of one language and one kind, prepared for each method when that is first used."""
 
-    pyramid: Pyramid
+    pyramids: tuple[Pyramid, ...]
     language: Language
     threshold: float
     embed: Embed | None
 
     @cached_property
+    def reference(self) -> Reference:
+        return Reference(self.pyramids, self.language)
+
+    @cached_property
     def autopan(self) -> AutoPan:
-        return AutoPan(self.pyramid, self.language, self.threshold)
+        return AutoPan(self.reference, self.threshold)
 
     @cached_property
     def softpan(self) -> SoftPan:
-        return SoftPan(self.pyramid, self.language, self.embed)
+        return SoftPan(self.reference, self.embed)
 
-    def match(self, peers: Sequence[str], read: Sequence[str]) -> Iterator[PeerMatch]:
-        """`read` holds the peers as they are to be matched."""
-        for peer, text, soft in zip(peers, read, self.softpan.score(read), strict=True):
-            auto = self.autopan.score(text)
-            windows = self.autopan.spans(text, auto.windows)
+    def match(self, given: Sequence[str], peers: Peers) -> Iterator[PeerMatch]:
+        """`given` holds the peers as they were before they were cleaned and cut."""
+        methods = self.softpan.details(peers), self.autopan.scores(peers)
+        for peer, text, topic, soft, auto in zip(
+            given, peers.texts, peers.topics, *methods, strict=True
+        ):
+            pyramid, windows = self.pyramids[topic], self.autopan.spans(text, auto.windows)
             spans = [soft.sentences[at] if at >= 0 else None for at in soft.best.tolist()]
             present = soft.probabilities.tolist()
             scus = tuple(
                 ScuMatch(scu.uid, scu.label, scu.weight, present[at], spans[at], windows.get(at))
-                for at, scu in enumerate(self.pyramid.scus)
+                for at, scu in enumerate(pyramid.scus)
             )
             scores = auto.autopan1, auto.autopan2, soft.softpan
-            yield PeerMatch(peer, self.pyramid, *scores, scus, text, self.language)
+            yield PeerMatch(peer, pyramid, *scores, scus, text, self.language)

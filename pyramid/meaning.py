@@ -1,14 +1,15 @@
 """Matching by meaning: each word piece meets the other text's most alike, by their embeddings."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyramid.language import FUNCTION_WORDS
-from pyramid.overlap import Bags, Floats, Ints, group_of, lengths
-from pyramid.reference import Reference
+from pyramid.overlap import Floats, group_of, lengths, starts_of
+from pyramid.reference import Contexts, Peers, Reference
 
 # Cosines of unrelated words, and of a word with itself in another sentence.
 _UNRELATED, _SAME = 0.25, 0.85
@@ -27,60 +28,67 @@ Embed = Callable[[Sequence[str]], list[Pieces]]
 
 @dataclass(frozen=True)
 class Likeness:
-    """How much of each of the pyramid's texts (columns) is found in each part of the peers (rows).
+    """For each peer in turn, how much of each variant and of each model sentence is found in it.
 
-    A window is a sentence and the one before it. `precision` looks the other way: how much of each
-    peer is found in the models.
+    `precision` looks the other way: how much of each peer is found in the models.
     """
 
-    sentence: Floats
-    window: Floats
-    peer: Floats
+    variants: Floats
+    sentences: Floats
     precision: Floats
 
 
-def salience(piece: str) -> float:
-    """Punctuation and function words have none, and the later pieces of a word have half."""
-    if piece in FUNCTION_WORDS or not any(map(str.isalnum, piece)):
-        return 0.0
-    return 0.5 if piece.startswith("##") else 1.0
-
-
 class Meanings:
-    """The embedded pieces of a pyramid's texts."""
+    """Embeds one topic at a time, since vectors take far more memory than words."""
 
-    def __init__(self, reference: Reference, embed: Embed) -> None:
-        self._embed, self._size = embed, len(reference.texts)
-        texts = embed(reference.texts)
-        spelt = [piece for text in texts for piece in text.spelt]
-        numbers = {piece: at for at, piece in enumerate(dict.fromkeys(spelt))}
-        keys = np.array([numbers[piece] for piece in spelt], np.int64)
-        self._owners = group_of(lengths(text.spelt for text in texts))
-        idf = reference.idf(Bags.of(self._size, self._owners, keys), len(numbers))
-        weights = idf[keys] * np.array(list(map(salience, spelt)))
-        self._weights = weights / np.bincount(self._owners, weights)[self._owners]
-        self._vectors = np.concatenate([text.vectors for text in texts]).T.copy()
-        self._models_start = int(self._owners.searchsorted(len(reference.variants)))
+    def __init__(self, reference: Reference, contexts: Contexts, embed: Embed) -> None:
+        self._reference, self._contexts, self._embed = reference, contexts, embed
 
-    def likeness(self, sentences: Sequence[str], previous: Ints, starts: Ints) -> Likeness:
-        """`previous` gives each sentence's neighbour, and `starts` each peer's first sentence."""
-        found = np.zeros((len(sentences), len(self._weights)), np.float32)
-        matched, words = np.zeros((2, len(sentences)))
-        # A product for each sentence, so that the other peers cannot change its last bits.
-        for at, text in enumerate(self._embed(sentences)):
-            cosines = text.vectors @ self._vectors
-            weights = np.array(list(map(salience, text.spelt)))
-            found[at] = cosines.max(axis=0, initial=0)
-            matched[at] = weights @ cosines[:, self._models_start :].max(axis=1, initial=0)
-            words[at] = weights.sum()
-        found = np.clip((found - _UNRELATED) / (_SAME - _UNRELATED), 0, 1)
-        return Likeness(
-            self._shares(found),
-            self._shares(np.maximum(found, found[previous])),
-            self._shares(np.maximum.reduceat(found, starts)),
-            np.add.reduceat(matched, starts) / np.maximum(np.add.reduceat(words, starts), 1),
+    def likeness(self, peers: Peers) -> Likeness:
+        reference, contexts, language = self._reference, self._contexts, self._reference.language
+        variant_starts, starts = starts_of(reference.variant_counts), starts_of(contexts.counts)
+        variants, sentences, precision = [], [], []
+        pairs = zip(peers.topics.tolist(), peers.texts, strict=True)
+        for topic, group in groupby(pairs, lambda pair: pair[0]):
+            size = reference.variant_counts[topic]
+            texts = reference.variant_texts[variant_starts[topic] :][:size]
+            texts += contexts.texts[starts[topic] :][: contexts.counts[topic]]
+            split = [
+                [language.tidy(peer[start:end]) for start, end in language.short_sentences(peer)]
+                for _, peer in group
+            ]
+            embedded = self._embed([*texts, *(sentence for peer in split for sentence in peer)])
+            ours, theirs = embedded[: len(texts)], iter(embedded[len(texts) :])
+            owners = group_of(lengths(text.spelt for text in ours))
+            weights = self._weights(ours, size)
+            weights /= (np.bincount(owners, weights) + 1e-9)[owners]
+            vectors = np.concatenate([text.vectors for text in ours]).T.copy()
+            models_start = owners.searchsorted(size)
+            for peer in split:
+                found, matched, words = np.zeros(len(owners), np.float32), 0.0, 0.0
+                # A product for each sentence, so that the other peers cannot change its last bits.
+                for text in dict(zip(peer, theirs, strict=False)).values():
+                    cosines, salience = text.vectors @ vectors, self._salience(text.spelt)
+                    found = np.maximum(found, cosines.max(axis=0, initial=0))
+                    matched += salience @ cosines[:, models_start:].max(axis=1, initial=0)
+                    words += salience.sum()
+                found = np.clip((found - _UNRELATED) / (_SAME - _UNRELATED), 0, 1)
+                shares = np.bincount(owners, found * weights, len(texts))
+                variants.append(shares[:size])
+                sentences.append(shares[size:])
+                precision.append(matched / max(words, 1))
+        return Likeness(np.concatenate(variants), np.concatenate(sentences), np.array(precision))
+
+    def _salience(self, pieces: Sequence[str]) -> Floats:
+        """Function words have none, and the later pieces of a word have half."""
+        slight = self._reference.language.function_words
+        return np.array(
+            [0 if one in slight else 0.5 if "##" in one else 1.0 for one in pieces], float
         )
 
-    def _shares(self, found: NDArray[np.float32]) -> Floats:
-        rows = [np.bincount(self._owners, row * self._weights, self._size) for row in found]
-        return np.array(rows, np.float64)
+    def _weights(self, texts: Sequence[Pieces], variants: int) -> Floats:
+        """Each piece's salience times its idf over the variants, which come first."""
+        holders = Counter(piece for text in texts[:variants] for piece in set(text.spelt))
+        spelt = [piece for text in texts for piece in text.spelt]
+        counts = np.array([holders[piece] or 1 for piece in spelt])
+        return self._salience(spelt) * np.log((variants + 1) / (counts + 0.5))

@@ -1,21 +1,26 @@
-"""Weighted overlap between many bags of keys at once.
+"""Weighted overlap between the texts of many topics at once.
 
-Each sum is taken in the order of its own keys, so that it is the same to the last bit whatever
-else is in the batch. A matrix product would not promise that.
+Words, pairs and runs of letters are all 32-bit codes. A code depends on nothing but what it spells,
+and sums are taken in the order of the codes or in whole numbers, so a result is the same to the
+last bit whatever else is in the batch. A matrix product would not promise that.
 """
 
 from collections.abc import Iterable, Sized
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pyramid.scus import PyramidError
+
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
 
-_MOST_MEETINGS = 1 << 20  # of a key in a bag with the same key in the index, held at one time
-_SHIFT = 32
+MOST_MEETINGS = 10_000_000
+_LOW = (1 << 32) - 1
+_GRAIN = 1 << 20
 
 
 def lengths(items: Iterable[Sized]) -> Ints:
@@ -27,75 +32,143 @@ def group_of(sizes: Ints) -> Ints:
     return np.arange(len(sizes)).repeat(sizes)
 
 
+def starts_of(sizes: Ints) -> Ints:
+    return sizes.cumsum() - sizes
+
+
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """`range(start, start + size)` for each start and size, end to end."""
+    spread: Ints = (starts - starts_of(sizes)).repeat(sizes)
+    spread += np.arange(len(spread))
+    return spread
+
+
+def firsts(values: Ints) -> Ints:
+    """Where each run of equal values starts."""
+    return np.flatnonzero(np.diff(values, prepend=-1))
+
+
+def earlier(owners: Ints, codes: Ints) -> Ints:
+    """For each entry, the place of the last one before it with the same owner and code, or -1."""
+    keys = owners << 32 | codes
+    order = keys.argsort(kind="stable")
+    same = np.flatnonzero(np.diff(keys[order]) == 0)
+    places = np.full(len(keys), -1)
+    places[order[same + 1]] = order[same]
+    return places
+
+
 @dataclass(frozen=True)
 class Bags:
-    """`size` bags: bag `owners[i]` holds `keys[i]`, `counts[i]` times. Sorted by bag, then key."""
+    """`size` bags: bag `owners[i]` holds `codes[i]`, `counts[i]` times. By bag, then by code."""
 
     size: int
     owners: Ints
-    keys: Ints
+    codes: Ints
     counts: Ints
 
     @classmethod
-    def of(cls, size: int, owners: Ints, keys: Ints) -> Bags:
-        """A negative key is one that the index does not know, and is left out."""
-        packed = (owners << _SHIFT | keys)[keys >= 0]
-        packed.sort()
-        edges = np.ones(len(packed) + 1, bool)
-        np.not_equal(packed[1:], packed[:-1], out=edges[1:-1])
-        starts = edges.nonzero()[0]
-        packed = packed[starts[:-1]]
-        return cls(size, packed >> _SHIFT, packed & (1 << _SHIFT) - 1, starts[1:] - starts[:-1])
+    def of(cls, size: int, owners: Ints, codes: Ints) -> Bags:
+        keys = owners << 32 | codes
+        keys.sort()
+        starts = firsts(keys)
+        counts, keys = np.diff(starts, append=len(keys)), keys[starts]
+        return cls(size, keys >> 32, keys & _LOW, counts)
 
     def merged(self, groups: Ints, size: int) -> Bags:
-        """A bag for each group. Its counts say how many of the group's bags hold each key."""
-        return Bags.of(size, groups[self.owners], self.keys)
-
-    def taken(self, bags: Ints) -> Bags:
-        """These bags, in this order."""
-        starts = self.owners.searchsorted(bags)
-        sizes = self.owners.searchsorted(bags, "right") - starts
-        entries = _ranges(starts, sizes)
-        return Bags(len(bags), group_of(sizes), self.keys[entries], self.counts[entries])
+        """A bag for each group. Its counts say how many of the group's bags hold each code."""
+        return Bags.of(size, groups[self.owners], self.codes)
 
     def total(self, weights: Floats) -> Floats:
         """The sum over each bag of a weight for each of its entries."""
         return np.bincount(self.owners, weights, self.size).astype(np.float64)
 
+    @cached_property
+    def _keys(self) -> Ints:
+        return np.append(self.owners << 32 | self.codes, np.iinfo(np.int64).max)
+
+    def find(self, owners: Ints, codes: Ints) -> Ints:
+        """The entry of each code in a bag, or -1."""
+        keys = owners << 32 | codes
+        places = self._keys.searchsorted(keys)
+        return np.where(self._keys[places] == keys, places, -1)
+
+    def count(self, owners: Ints, codes: Ints) -> Ints:
+        counts: Ints = np.append(self.counts, 0)[self.find(owners, codes)]
+        return counts
+
+
+class Grid:
+    """A cell for each peer and each item of its topic, such as each SCU, laid end to end."""
+
+    def __init__(self, peer_topics: Ints, item_counts: Ints) -> None:
+        self.sizes = item_counts[peer_topics]
+        self.starts = starts_of(self.sizes)
+        first_items = starts_of(item_counts)[peer_topics]
+        self.peers, self.items = group_of(self.sizes), ranges(first_items, self.sizes)
+        self._shifts = self.starts - first_items
+
+    def cells(self, peers: Ints, items: Ints) -> Ints:
+        return self._shifts[peers] + items
+
 
 class Index:
-    """Bags with a weight for each entry, arranged to be looked up by key."""
+    """Bags arranged to be looked up by topic and code. A topic's bags stand together."""
 
-    def __init__(self, bags: Bags, weights: Floats, keys: int) -> None:
-        order = bags.keys.argsort()
-        self._size = bags.size
-        self._owners, self._weights = bags.owners[order], weights[order]
-        self._counts = np.bincount(bags.keys, minlength=keys)
-        self._starts = self._counts.cumsum() - self._counts
-        self._totals = np.maximum(bags.total(weights), 1e-12)
+    def __init__(self, bags: Bags, bag_counts: Ints) -> None:
+        self.bags, self.bag_counts = bags, bag_counts
+        self.topics = group_of(bag_counts)[bags.owners]  # of each entry
+        keys = self.topics << 32 | bags.codes
+        self._order = keys.argsort(kind="stable")
+        self._keys = keys[self._order]
 
-    def mass(self, bags: Bags) -> Floats:
-        """bags × indexed bags: the summed weight of the keys that the two share."""
-        counts = self._counts[bags.keys]
-        cuts = [0, len(counts)]
-        if counts.sum() > _MOST_MEETINGS:
-            spent = counts.cumsum()
-            full = spent.searchsorted(np.arange(0, spent[-1], _MOST_MEETINGS))
-            cuts = [*bags.owners.searchsorted(bags.owners[full]).tolist(), len(counts)]
-        found = np.zeros(bags.size * self._size)
-        for start, end in pairwise(cuts):
-            entries = _ranges(self._starts[bags.keys[start:end]], counts[start:end])
-            cells = (bags.owners[start:end] * self._size).repeat(counts[start:end])
-            cells += self._owners[entries]
-            found += np.bincount(cells, self._weights[entries], len(found))
-        return found.reshape(bags.size, self._size)
-
-    def share(self, bags: Bags) -> Floats:
-        """`mass`, as a share of each indexed bag's whole weight."""
-        return self.mass(bags) / self._totals
+    def meet(self, peer_topics: Ints, peers: Ints, codes: Ints) -> Meetings:
+        """Where these codes, each in a peer, are in the bags of that peer's topic."""
+        keys = peer_topics[peers] << 32 | codes
+        starts = self._keys.searchsorted(keys)
+        counts = self._keys.searchsorted(keys, "right") - starts
+        if counts.sum() > MOST_MEETINGS:
+            raise PyramidError(
+                f"a peer's words meet those of the SCUs more than {MOST_MEETINGS:,} times, which "
+                "is past the limit: shorten it with --max-words"
+            )
+        theirs, ours = group_of(counts), self._order[ranges(starts, counts)]
+        grid = Grid(peer_topics, self.bag_counts)
+        return Meetings(grid, grid.cells(peers[theirs], self.bags.owners[ours]), ours, theirs)
 
 
-def _ranges(starts: Ints, sizes: Ints) -> Ints:
-    spread: Ints = (starts - sizes.cumsum() + sizes).repeat(sizes)
-    spread += np.arange(len(spread))
-    return spread
+@dataclass(frozen=True)
+class Meetings:
+    """In `cells[i]`, entry `ours[i]` of an index has the code that a peer has at `theirs[i]`."""
+
+    grid: Grid
+    cells: Ints
+    ours: Ints
+    theirs: Ints
+
+    def total(self, weights: Floats) -> Floats:
+        """For each cell, the sum of a weight for each meeting."""
+        return np.bincount(self.cells, weights, len(self.grid.items)).astype(np.float64)
+
+    def best_window(self, weights: Floats, places: Ints, gaps: Ints, width: int) -> Floats:
+        """For each cell, the most weight of distinct codes that lies within `width` places.
+
+        `places` are those of the peers' codes, which came in order. `gaps` say how far back each
+        code last stood.
+        """
+        order, heads = self._by_cell
+        theirs = self.theirs[order]
+        keys = (self.cells[order] << 32) + places[theirs]
+        # A meeting counts in the windows that start within reach, and after the same code's last.
+        since = keys.searchsorted(keys - np.minimum(gaps[theirs], width), "right")
+        whole = (weights[order] * _GRAIN).round()
+        steps = np.bincount(since, whole, len(keys) + 1)[:-1].astype(np.float64)
+        steps[1:] -= whole[:-1]
+        best = np.zeros(len(self.grid.items))
+        best[keys[heads] >> 32] = np.maximum.reduceat(steps.cumsum(), heads)
+        return best / _GRAIN
+
+    @cached_property
+    def _by_cell(self) -> tuple[Ints, Ints]:
+        keys = np.sort(self.cells << 32 | np.arange(len(self.cells)))
+        return keys & _LOW, firsts(keys >> 32)

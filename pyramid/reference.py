@@ -1,165 +1,123 @@
-"""A pyramid as weighted terms: SoftPan's side of each comparison, worked out once."""
+"""Some topics' pyramids as arrays: the side of each comparison that is worked out once."""
 
-from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
+from pyramid import overlap
 from pyramid.language import Language
-from pyramid.overlap import Bags, Floats, Index, group_of, lengths
+from pyramid.overlap import Bags, Floats, Grid, Ints, group_of, lengths, ranges, starts_of
 from pyramid.scus import Pyramid
-from pyramid.terms import Codes, Phrases
+from pyramid.terms import Phrases
 
-# In a manual SCU, names and rare words are the point. In a built one they are often mere detail.
-_EMPHASIS = 1.5
-_CORE = 2.5  # the power of a term's share of the variants
-_KEY_SHARES = (1 / 3, 2 / 3)  # of a word's weight, for its short key and its long one
+
+@dataclass(frozen=True)
+class Peers:
+    """Some peers, each with its topic: a place among a reference's pyramids."""
+
+    texts: Sequence[str]
+    topics: Ints
+    phrases: Phrases
 
 
 class Reference:
-    """`texts` are the SCUs' variants, and then the models' sentences.
+    """The SCUs, variants, models and sentences of all the topics are each numbered end to end."""
 
-    The sentences in which an SCU's contributors stand are its context.
-    """
+    def __init__(self, pyramids: Sequence[Pyramid], language: Language) -> None:
+        self.pyramids, self.language = pyramids, language
+        self.scus = [scu for pyramid in pyramids for scu in pyramid.scus]
+        self.scu_counts = lengths(pyramid.scus for pyramid in pyramids)
+        self.scu_topics = group_of(self.scu_counts)
+        self.scu_weights = lengths(scu.contributors for scu in self.scus)
+        self.model_counts = lengths(pyramid.models for pyramid in pyramids)
+        distinct = [dict.fromkeys(scu.variants) for scu in self.scus]
+        self.variant_texts = list(chain.from_iterable(distinct))
+        self.variants_per_scu = lengths(distinct)
+        self.variant_scus = group_of(self.variants_per_scu)
+        self.variant_counts = np.bincount(self.scu_topics[self.variant_scus])
+        self.variants = Phrases(self.variant_texts, language)
 
-    def __init__(self, pyramid: Pyramid, language: Language) -> None:
-        self.pyramid, self.language, self.size = pyramid, language, len(pyramid.scus)
-        variants = [dict.fromkeys(scu.variants) for scu in pyramid.scus]
-        self.variant_counts = lengths(variants)
-        self.texts = list(chain.from_iterable(variants))
-        self.variants = np.arange(len(self.texts))
-        self._read_models()
-        self.phrases = Phrases(list(map(language.words, self.texts)), language)
-        self._terms = self.phrases.terms()
-        emphasis = 1.0 if pyramid.is_built else _EMPHASIS
-        self._salience = self._salience_of_keys(emphasis)
-        self._weights = self._salience * self.idf(self._terms, len(self._salience)) ** emphasis
+    def batches(self, texts: Sequence[str], topics: Sequence[int]) -> Iterator[Peers]:
+        """As many peers at a time as cannot together have too many meetings."""
+        places = np.array(topics, np.int64)
+        spent = ((lengths(texts) + 1) * self.variant_counts[places]).cumsum()
+        start = 0
+        while start < len(texts):
+            budget = overlap.MOST_MEETINGS // 2 + (spent[start - 1] if start else 0)
+            end = max(start + 1, int(spent.searchsorted(budget)))
+            some = texts[start:end]
+            yield Peers(some, places[start:end], Phrases(some, self.language))
+            start = end
 
-    def _read_models(self) -> None:
-        text, first = self.pyramid.text, len(self.texts)
-        starts, ends, models = [], [], []
-        for number, model in enumerate(self.pyramid.models):
-            for start, end in self.language.short_sentences(text[model.start : model.end]):
-                starts.append(model.start + start)
-                ends.append(model.start + end)
-                models.append(number)
-                self.texts.append(text[starts[-1] : ends[-1]])
-        self._sentence_models = np.array(models, np.int64)
-        # (SCU, the places in `texts` of the sentences that one of its contributors touches)
-        self.passages: list[tuple[int, set[int]]] = []
-        contexts = []
-        for place, scu in enumerate(self.pyramid.scus):
-            context: set[int] = set()
-            for contributor in scu.contributors:
-                touched = {
-                    first + at
-                    for start, end in contributor.spans
-                    for at in range(bisect_right(ends, start), bisect_left(starts, end))
-                }
-                self.passages.append((place, touched))
-                context |= touched
-            # An SCU whose offsets point at no sentence has its label for a context.
-            contexts.append(sorted(context) or [int(self.variant_counts[:place].sum())])
-        self.contexts = np.fromiter(chain.from_iterable(contexts), np.int64)
-        self.context_counts = lengths(contexts)
 
-    def _salience_of_keys(self, emphasis: float) -> Floats:
-        """The mean weight of each key's tokens. A capital inside a phrase marks a name."""
-        capitalised = {
-            word for text in self.texts for word in text.split()[1:] if word[0].isupper()
-        }
-        names = set(self.language.words(" ".join(capitalised)))
-        phrases = self.phrases
-        is_name = np.fromiter(map(names.__contains__, chain.from_iterable(phrases.words)), bool)
-        weights = phrases.weights * np.where(is_name & phrases.is_content, emphasis, 1)
-        keys = phrases.keys.ravel()
-        return np.bincount(keys, np.outer(weights, _KEY_SHARES).ravel()) / np.bincount(keys)
+class Contexts:
+    """The models' sentences. Those in which an SCU's contributors stand are its context."""
 
-    def idf(self, bags: Bags, keys: int) -> Floats:
-        """Each key's idf over the pyramid's own SCUs, scaled so that the rarest have 1."""
-        holders = np.maximum(np.bincount(self._pooled(bags).keys, minlength=keys), 1)
-        idf: Floats = np.log((self.size + 1) / (holders + 0.5)) / np.log((self.size + 1) / 1.5)
-        return idf
+    def __init__(self, reference: Reference) -> None:
+        # Offsets count in all the pyramids' texts, laid end to end.
+        shifts = starts_of(lengths(pyramid.text for pyramid in reference.pyramids) + 1)
+        self.texts: list[str] = []
+        models, sentences = [], []
+        for shift, pyramid in zip(shifts.tolist(), reference.pyramids, strict=True):
+            for model in pyramid.models:
+                text, at = pyramid.text[model.start : model.end], shift + model.start
+                for start, end in reference.language.short_sentences(text):
+                    self.texts.append(text[start:end])
+                    sentences.append((at + start, at + end, len(models)))
+                models.append((at, at + len(text)))
+        starts, ends, self.models = np.array(sentences, np.int64).reshape(-1, 3).T
+        self.model_topics = group_of(reference.model_counts)
+        self.counts = np.bincount(self.model_topics[self.models], minlength=len(shifts))
+        self.phrases = Phrases(self.texts, reference.language)
 
-    def _pooled(self, bags: Bags) -> Bags:
-        return bags.taken(self.variants).merged(group_of(self.variant_counts), self.size)
+        contributors = [one.parts for scu in reference.scus for one in scu.contributors]
+        self._scus = group_of(reference.scu_weights)  # of each contributor
+        owners = group_of(lengths(contributors))
+        spans = [(part.start, part.end) for parts in contributors for part in parts]
+        topics = reference.scu_topics[self._scus]
+        first, last = np.array(spans, np.int64).reshape(-1, 2).T + shifts[topics[owners]]
+        # A part's offsets may point past its own topic's text, or at no sentence.
+        low = starts_of(self.counts)[topics[owners]]
+        high = low + self.counts[topics[owners]]
+        after = ends.searchsorted(first, "right").clip(low, high)
+        touched = (starts.searchsorted(last).clip(low, high) - after).clip(0)
+        # Each contributor's sentences, and each SCU's.
+        self.passages = Bags.of(len(contributors), owners.repeat(touched), ranges(after, touched))
+        self.of_scus = self.passages.merged(self._scus, len(reference.scus))
 
-    def _by_scu(self, bags: Bags, weights: Floats, power: float = 1) -> Index:
-        """An SCU's keys, each by the share of its variants that hold it."""
-        pooled = self._pooled(bags)
-        shares = pooled.counts / self.variant_counts[pooled.owners]
-        return Index(pooled, shares**power * weights[pooled.keys], len(weights))
-
-    def _by_context(self, bags: Bags, weights: Floats) -> Index:
-        pooled = bags.taken(self.contexts).merged(group_of(self.context_counts), self.size)
-        shares = pooled.counts / self.context_counts[pooled.owners]
-        return Index(pooled, shares * weights[pooled.keys], len(weights))
+        model_starts, model_ends = np.array(models, np.int64).T
+        model = (model_starts.searchsorted(first, "right") - 1).clip(0)
+        late = ((first - model_starts[model]) / (model_ends - model_starts + 1)[model]).clip(0, 1)
+        scus, size = self._scus[owners], len(reference.scus)
+        # How far into their models an SCU's contributors stand, from 0 to 1.
+        self.lateness = np.bincount(scus, late, size) / np.bincount(scus, minlength=size).clip(1)
+        self._contributor_counts = np.bincount(topics)
 
     @cached_property
-    def variant_terms(self) -> Index:
-        bags = self._terms.taken(self.variants)
-        return Index(bags, self._weights[bags.keys], len(self._weights))
+    def _spelt(self) -> list[bytes]:
+        return self.phrases.spelt()
 
-    @cached_property
-    def scu_terms(self) -> Index:
-        return self._by_scu(self._terms, self._weights)
+    def mean(self, scus: Grid, sentences: Grid, values: Floats) -> Floats:
+        """From a value for each peer and sentence, the mean over each SCU's context."""
+        return _mean(self.of_scus, scus, sentences, values)
 
-    @cached_property
-    def core_terms(self) -> Index:
-        """The terms on which an SCU's variants agree count for far more than the rest."""
-        return self._by_scu(self._terms, self._weights, _CORE)
+    def copied(self, peers: Peers, scus: Grid) -> Ints:
+        """The cells whose peer holds a contributor's whole sentences, word for word."""
+        sentences = Grid(peers.topics, self.counts)
+        ours, theirs = self._spelt, peers.phrases.spelt()
+        cells = zip(sentences.peers.tolist(), sentences.items.tolist(), strict=True)
+        held = np.array([bool(ours[at]) and ours[at] in theirs[peer] for peer, at in cells], float)
+        grid = Grid(peers.topics, self._contributor_counts)
+        whole = _mean(self.passages, grid, sentences, held) == 1
+        return scus.cells(grid.peers[whole], self._scus[grid.items[whole]])
 
-    @cached_property
-    def context_terms(self) -> Index:
-        return self._by_context(self._terms, self._weights)
 
-    @cached_property
-    def content_terms(self) -> Index:
-        """The content words of an SCU, or all its words if it has none."""
-        keys = len(self._weights)
-        is_content = np.bincount(self.phrases.keys[:, 0], self.phrases.is_content, keys) > 0
-        bags = self._pooled(self._terms)
-        counted = is_content[bags.keys].astype(float)
-        return Index(bags, counted + (bags.total(counted) == 0)[bags.owners], keys)
-
-    @cached_property
-    def topic_terms(self) -> Index:
-        """One bag of all the models' terms, each by the share of the models that use it."""
-        models = len(self.pyramid.models)
-        sentences = self._terms.taken(np.arange(len(self.variants), len(self.texts)))
-        bag = sentences.merged(self._sentence_models, models).merged(np.zeros(models, np.int64), 1)
-        return Index(bag, bag.counts / models * self._salience[bag.keys], len(self._salience))
-
-    @cached_property
-    def scu_grams(self) -> tuple[Codes, Index]:
-        owners, codes = self.phrases.grams(len(self.variants))
-        known = Codes(codes)
-        bags = known.bags(len(self.variants), owners, codes)
-        return known, self._by_scu(bags, self.idf(bags, known.size))
-
-    @cached_property
-    def context_pairs(self) -> tuple[Codes, Index]:
-        owners, codes = self.phrases.pairs()
-        known = Codes(codes)
-        bags = known.bags(len(self.texts), owners, codes)
-        return known, self._by_context(bags, self.idf(bags, known.size))
-
-    @cached_property
-    def lateness(self) -> Floats:
-        """How far into their models an SCU's contributors stand, from 0 to 1."""
-        late = []
-        for scu in self.pyramid.scus:
-            places = [
-                max(one.parts[0].start - model.start, 0) / (model.end - model.start)
-                for one in scu.contributors
-                for model in self.pyramid.models
-                if model.holds(one)
-            ]
-            late.append(sum(places) / len(places) if places else 0.5)
-        return np.array(late)
-
-    def best_variant(self, by_text: Floats) -> Floats:
-        """From a column for each variant or text, a column for each SCU."""
-        starts = self.variant_counts.cumsum() - self.variant_counts
-        return np.maximum.reduceat(by_text[:, : len(self.variants)], starts, axis=1)
+def _mean(members: Bags, grid: Grid, sentences: Grid, values: Floats) -> Floats:
+    sizes = np.bincount(members.owners, minlength=members.size)
+    counts = sizes[grid.items]
+    cells, held = group_of(counts), members.codes[ranges(starts_of(sizes)[grid.items], counts)]
+    taken = values[sentences.cells(grid.peers[cells], held)]
+    return np.bincount(cells, taken, len(counts)) / counts.clip(1)

@@ -12,7 +12,7 @@ Span = tuple[int, int]
 BUILT = "built automatically"
 
 _DUC_NAME = re.compile(r"(D\d+(?:-[A-Z])?\.M\.\d+\.[A-Z])\.(\w+)")
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class PyramidError(ValueError):
@@ -156,7 +156,7 @@ class Annotation:
 
 
 def writable(text: str) -> str:
-    """Text with a space for each character that XML cannot hold, so that offsets stay right."""
+    """Text with a space for each character that XML or DUCView would drop, so that offsets hold."""
     return _NOT_XML.sub(" ", text)
 
 
@@ -171,7 +171,12 @@ def join_models(models: Iterable[tuple[str, str]]) -> Pyramid:
         text += f"{rule}\n{name}\n{rule}\n"
         places.append(Model(name, len(text), len(text) + len(body) + 1))
         text += body + "\n"
-    return Pyramid(text, rf"-{{{len(rule)}}}\n.*\n-{{{len(rule)}}}\n", tuple(places), ())
+    return Pyramid(text, ruled_header(len(rule)), tuple(places), ())
+
+
+def ruled_header(width: int) -> str:
+    """The pattern of a name between two rules, as `join_models` writes it."""
+    return rf"-{{{width}}}\n.*\n-{{{width}}}\n"
 
 
 def from_labels(labels: Iterable[str]) -> Pyramid:

@@ -1,8 +1,7 @@
 """SoftPan: each SCU gets a probability of being present, and counts with it."""
 
 import json
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,18 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from pyramid.evidence import Evidence
-from pyramid.language import Language
 from pyramid.meaning import Embed, Meanings
-from pyramid.overlap import Floats, Ints
-from pyramid.reference import Reference
-from pyramid.scus import Pyramid, PyramidError, Span
+from pyramid.overlap import Bags, Floats, Ints, firsts, group_of, lengths, starts_of
+from pyramid.reference import Contexts, Peers, Reference
+from pyramid.scus import Span
+from pyramid.terms import Phrases
+from pyramid.weights import Weights
 
 COEFFICIENTS = Path(__file__).with_name("coefficients.json")
-MOST_CELLS = 10_000_000  # a peer's sentences × its pyramid's variants
-
-# The sentences' odds combine as a norm of this order: the best leads, and the others add a little.
-SHARPNESS = 2.5
-_BATCH_CELLS = 200_000
 
 
 @dataclass(frozen=True)
@@ -42,54 +37,59 @@ def fitted() -> dict[str, dict[str, float]]:
 
 
 class SoftPan:
-    """A pyramid, prepared for scoring peers."""
+    """Pyramids that are all built or all manual, prepared for scoring peers."""
 
-    def __init__(self, pyramid: Pyramid, language: Language, embed: Embed | None = None) -> None:
-        self._reference = Reference(pyramid, language)
-        self._meanings = Meanings(self._reference, embed) if embed else None
-        # A built SCU is a clause and not one fact, so its evidence is weighed differently.
-        self.kind = ("built" if pyramid.is_built else "manual") + ("+embeddings" if embed else "")
-        self._weights = np.array([scu.weight for scu in pyramid.scus])
+    def __init__(self, reference: Reference, embed: Embed | None = None) -> None:
+        self._reference, self._contexts = reference, Contexts(reference)
+        self._weights = Weights(reference, self._contexts)
+        self._meanings = Meanings(reference, self._contexts, embed) if embed else None
+        # A built SCU is in a model's own words, so its evidence is weighed differently.
+        is_built = reference.pyramids[0].is_built
+        self._kind = ("built" if is_built else "manual") + ("+embeddings" if embed else "")
+        self._ideal = np.array([pyramid.ideal_weight for pyramid in reference.pyramids])
 
-    def score(self, peers: Sequence[str]) -> Iterator[SoftPanScore]:
-        pyramid = self._reference.pyramid
-        for spans, evidence in self.batches(peers):
-            present, best = probabilities(evidence, fitted()[self.kind])
-            for sentences, row, places in zip(spans, present, best, strict=True):
-                observed = math.fsum((row * self._weights).tolist())
-                yield SoftPanScore(observed / pyramid.ideal_weight, row, sentences, places)
+    def evidence(self, peers: Peers) -> Evidence:
+        return Evidence(self._reference, self._contexts, self._weights, peers, self._meanings)
 
-    def batches(self, peers: Sequence[str]) -> Iterator[tuple[list[list[Span]], Evidence]]:
-        """The sentences and the evidence of as many peers at a time as fit in little memory."""
-        spans: list[list[Span]] = []
-        texts, cells = [], 0
-        for number, peer in enumerate(peers, 1):
-            distinct: dict[str, Span] = {}  # a repeated sentence is no further evidence
-            for start, end in self._reference.language.short_sentences(peer) or [(0, 0)]:
-                distinct.setdefault(peer[start:end], (start, end))
-            spans.append(list(distinct.values()))
-            texts.append(list(distinct))
-            if (size := len(spans[-1]) * len(self._reference.variants)) > MOST_CELLS:
-                raise PyramidError(
-                    f"a peer of {len(spans[-1]):,} sentences against {self._reference.size:,} SCUs "
-                    "is past SoftPan's limit: shorten it with --max-words"
-                )
-            cells += size
-            if cells >= _BATCH_CELLS or number == len(peers):
-                yield spans, Evidence(self._reference, texts, self._meanings)
-                spans, texts, cells = [], [], 0
+    def scores(self, peers: Peers) -> Floats:
+        return self._scored(peers)[0]
+
+    def _scored(self, peers: Peers) -> tuple[Floats, Floats]:
+        evidence = self.evidence(peers)
+        present, grid = probabilities(evidence, fitted()[self._kind]), evidence.grid
+        observed = np.bincount(grid.peers, present * self._reference.scu_weights[grid.items])
+        return observed / self._ideal[peers.topics], present
+
+    def details(self, peers: Peers) -> Iterator[SoftPanScore]:
+        """The scores with what lies behind them, which takes longer."""
+        scores, present = self._scored(peers)
+        spans = list(map(self._reference.language.short_sentences, peers.texts))
+        best = self._best_sentences(peers, spans)
+        start = 0
+        for score, sentences, topic in zip(scores.tolist(), spans, peers.topics, strict=True):
+            cells = slice(start, start := start + self._reference.scu_counts[topic])
+            yield SoftPanScore(score, present[cells], sentences, best[cells])
+
+    def _best_sentences(self, peers: Peers, spans: list[list[Span]]) -> Ints:
+        """For each cell, the first of the sentences with most of the SCU's terms."""
+        pairs = zip(peers.texts, spans, strict=True)
+        texts = [peer[start:end] for peer, sentences in pairs for start, end in sentences]
+        held = Bags.of(len(texts), *Phrases(texts, self._reference.language).terms()[:2])
+        counts, terms = lengths(spans), self._weights.scu_terms
+        owners = group_of(counts)[held.owners]
+        meetings = terms.index.meet(peers.topics, owners, held.codes)
+        places = (held.owners - starts_of(counts)[owners])[meetings.theirs]
+        best = np.full(len(meetings.grid.items), -1)
+        met = Bags.of(len(best), meetings.cells, places)
+        masses = np.bincount(met.find(meetings.cells, places), terms.weights[meetings.ours])
+        chosen = np.lexsort((-masses, met.owners))[firsts(met.owners)]
+        best[met.owners[chosen]] = met.codes[chosen]
+        return best
 
 
-def probabilities(evidence: Evidence, coefficients: Mapping[str, float]) -> tuple[Floats, Ints]:
-    """peers × SCUs: the probability, and the best sentence."""
-    logits = np.full(evidence.counts.shape, coefficients["bias"])
-    for name, coefficient in coefficients.items():
-        if name != "bias":
-            logits += coefficient * getattr(evidence, name)()
-    powers = np.exp(SHARPNESS * logits) * evidence.counts
-    for sentence, scu in evidence.copies:
-        powers[sentence, scu] = np.inf
-    peers = np.split(powers, evidence.starts[1:])
-    odds = np.array([peer.sum(axis=0) for peer in peers]) ** (1 / SHARPNESS)
-    best = np.array([peer.argmax(axis=0) for peer in peers])
-    return 1 - 1 / (1 + odds), np.where(odds > 0, best, -1)
+def probabilities(evidence: Evidence, coefficients: Mapping[str, float]) -> Floats:
+    """A probability for each cell."""
+    logits = sum(value * evidence.feature(name) for name, value in coefficients.items())
+    present: Floats = evidence.counts * evidence.order / (1 + np.exp(-logits))
+    present[evidence.copies] = 1
+    return present

@@ -3,7 +3,7 @@
 import csv
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any
@@ -14,7 +14,7 @@ from benchmarks.harness import DATA
 from evalkit.arrays import Floats
 from evalkit.campaign import TopicView
 from evalkit.formats.files import read_lines, read_text
-from evalkit.metrics.pyramid import built, language
+from evalkit.metrics.pyramid_reading import reading_of
 from evalkit.readers.pyramids import read_annotations, read_pyramids
 from pyramid.manual import manual_score
 from pyramid.scus import Model, Pyramid
@@ -31,7 +31,15 @@ class Judged:
 
     @cached_property
     def built(self) -> Pyramid:
-        return built(tuple(zip(self.topic.authors, self.topic.models, strict=True)))
+        return reading_of(self.topic.models).pyramid(self.topic.authors, self.topic.models)
+
+    def labels(self, kind: str) -> Floats | None:
+        """peers × SCUs, if known. A built SCU is present as far as the manual ones in it are."""
+        if kind == "manual" or self.holds is None:
+            return self.holds
+        if self.overlap is None:
+            return None
+        return np.minimum(self.holds @ self.overlap / [scu.weight for scu in self.built.scus], 1)
 
     @cached_property
     def overlap(self) -> Floats | None:
@@ -60,6 +68,14 @@ class Judged:
         return overlap
 
 
+def within_topics(ours: Iterable[Floats], theirs: Iterable[Floats]) -> Floats:
+    """Pearson's r in each topic; NaN where all the peers have one score."""
+    pairs = zip(ours, theirs, strict=True)
+    return np.array(
+        [np.corrcoef(a, b)[0, 1] if np.ptp(a) and np.ptp(b) else np.nan for a, b in pairs]
+    )
+
+
 def _solid(pyramid: Pyramid, model: Model) -> list[int]:
     """The offsets of a model's characters, less white space, which the builder changes."""
     return [at for at in range(model.start, model.end) if not pyramid.text[at].isspace()]
@@ -78,7 +94,9 @@ def duc(folder: str = "duc2006") -> list[Judged]:
         authors = [model.author for model in pyramid.models]
         topic = TopicView(name, [*systems], peers, authors, [*map(pyramid.text_of, pyramid.models)])
         scores = [
-            np.mean([manual_score(one, None, language()).manpan2 for one in annotations])
+            np.mean(
+                [manual_score(one, None, reading_of([]).language).manpan2 for one in annotations]
+            )
             for annotations in systems.values()
         ]
         holds = [

@@ -1,28 +1,30 @@
 """The automatic pyramid scores: the bridge from evalkit's texts to the pyramid package."""
 
 import zlib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import accumulate, islice
+from typing import NamedTuple
 
 import numpy as np
 
 from evalkit.arrays import Floats
 from evalkit.campaign import Campaign, TopicView
+from evalkit.metrics import notices
 from evalkit.metrics.findings import Findings
 from evalkit.metrics.protocol import Measure
+from evalkit.metrics.pyramid_reading import TopicReading, reading_for, reading_of
 from evalkit.readers.pyramids import blaming
-from evalkit.text import tokens
 from evalkit.text.analysis import Analysis
-from evalkit.text.cleaning import clean
-from evalkit.text.sentences import sentence_spans
-from evalkit.text.stems import stop_words, terms_of
-from pyramid.building import BUILDER, build
-from pyramid.language import FUNCTION_WORDS, Language
+from pyramid.building import BUILDER
+from pyramid.language import Language
 from pyramid.manual import own_model, pyramid_for
 from pyramid.matching import Matcher, PeerMatch
-from pyramid.scus import Pyramid, Span
-from pyramid.softpan import COEFFICIENTS
+from pyramid.reference import Peers
+from pyramid.scus import Pyramid
+from pyramid.softpan import COEFFICIENTS, SoftPanScore
 lazy from evalkit.neural.embeddings import load_embedder
 
 _ABOUT = {
@@ -38,51 +40,28 @@ _HOW_FOUND = {
 }
 
 
-@cache
-def language() -> Language:
-    """Pyramid scores read text the same way under every profile."""
-    stem = terms_of("rouge155", False).__getitem__
-    return Language(
-        tokens.words,
-        tokens.spans,
-        _sentences,
-        stem,
-        stop_words(),
-        FUNCTION_WORDS,
-        "en",
-        lambda text: " ".join(text.split()),
-    )
+# A `Scorer` comes back with the same topic for each peer.
+_remembered_pyramid = lru_cache(maxsize=4)(TopicReading.pyramid)
+_remembered_matcher = lru_cache(maxsize=4)(Matcher)
 
 
-def _sentences(text: str) -> list[Span]:
-    """A line may be a whole paragraph, so each is split further."""
-    return [
-        (line + start, line + end)
-        for line, stop in sentence_spans(text, "lines")
-        for start, end in sentence_spans(text[line:stop], "split")
-    ]
+class SoftMatch(NamedTuple):
+    """SoftPan's findings in a peer, with the peer as it was read and the pyramid that it met."""
+
+    pyramid: Pyramid
+    language: Language
+    text: str
+    score: SoftPanScore
 
 
-def plain(text: str, sentences: str = "auto") -> str:
-    """A text without sentence markers and, under `split`, hard wraps. Offsets are kept."""
-    text = clean(text)
-    if sentences != "split":
-        return text
-    pieces, at = [], 0
-    for start, end in sentence_spans(text, "split"):
-        pieces += [text[at:start], text[start:end].replace("\n", " ")]
-        at = end
-    return "".join(pieces) + text[at:]
+@dataclass
+class _Group:
+    """Peers whose pyramids can be matched together. `places` count the peers of all the topics."""
 
-
-@lru_cache(maxsize=4)
-def built(models: tuple[tuple[str, str], ...], sentences: str = "auto") -> Pyramid:
-    """The pyramid of some (author, text) pairs."""
-    return build(((author, plain(text, sentences)) for author, text in models), language())
-
-
-# A `Scorer` comes back with the same pyramid for each peer.
-_matcher = lru_cache(maxsize=4)(Matcher)
+    pyramids: list[Pyramid] = field(default_factory=list)
+    topics: list[int] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    places: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -127,51 +106,95 @@ class PyramidScores:
             "matcher": "+".join(versions),
         }
 
-    def matchers(self, topic: TopicView) -> Iterator[tuple[Matcher, list[int], list[str]]]:
-        """The peers that have a pyramid, in groups that share one: their places and texts."""
-        sentences, whole = self.analysis.sentences, topic.pyramid
-        if self.pyramids == "auto":
-            whole = built(tuple(zip(topic.authors, topic.models, strict=True)), sentences)
-        if whole is None:
-            return
-        limit = Analysis(max_words=self.analysis.max_words, max_bytes=self.analysis.max_bytes)
-        groups: dict[int, tuple[Pyramid, list[int], list[str]]] = {}
-        for place, (system, peer) in enumerate(zip(topic.systems, topic.peers, strict=True)):
-            peer = plain(peer, sentences)
-            if (pyramid := pyramid_for(whole, system, peer, language())) is not None:
-                _, places, texts = groups.setdefault(id(pyramid), (pyramid, [], []))
-                places.append(place)
-                texts.append(limit.scored(peer))
+    def _groups(self, topics: Sequence[TopicView]) -> dict[tuple[Language, bool], _Group]:
+        groups: dict[tuple[Language, bool], _Group] = defaultdict(_Group)
+        build = _remembered_pyramid if len(topics) == 1 else TopicReading.pyramid
+        firsts = accumulate((len(topic.peers) for topic in topics), initial=0)
+        for first, topic in zip(firsts, topics, strict=False):
+            if self.pyramids == "auto":
+                reading = reading_of(topic.models, self.analysis)
+                with blaming(f"topic {topic.name}"):
+                    whole = build(reading, tuple(topic.authors), tuple(topic.models))
+            elif topic.pyramid is not None:
+                reading, whole = reading_for(topic.pyramid, self.analysis), topic.pyramid
+            else:
+                continue
+            group = groups[reading.language, whole.is_built]
+            authors = {model.author for model in whole.models}
+            for place, (system, peer) in enumerate(zip(topic.systems, topic.peers, strict=True)):
+                uncut = reading.whole(peer) if system in authors else peer
+                if (pyramid := pyramid_for(whole, system, uncut, reading.language)) is None:
+                    continue
+                if not group.pyramids or group.pyramids[-1] is not pyramid:
+                    group.pyramids.append(pyramid)
+                group.topics.append(len(group.pyramids) - 1)
+                group.texts.append(reading.peer(peer))
+                group.places.append(first + place)
+        return groups
+
+    def batches(self, topics: Sequence[TopicView]) -> Iterator[tuple[Matcher, Peers, list[int]]]:
+        """The peers that have a pyramid, some at a time, with their places among all the peers."""
         embed = load_embedder(self.embeddings, self.device) if self.embeddings else None
-        for pyramid, places, texts in groups.values():
-            yield _matcher(pyramid, language(), self.threshold, embed), places, texts
+        for (language, _), group in self._groups(topics).items():
+            if group.pyramids:
+                kind = _remembered_matcher if len(group.pyramids) == 1 else Matcher
+                matcher = kind(tuple(group.pyramids), language, self.threshold, embed)
+                places = iter(group.places)
+                for peers in matcher.reference.batches(group.texts, group.topics):
+                    yield matcher, peers, list(islice(places, len(peers.texts)))
+
+    def _each[T](
+        self,
+        topics: Sequence[TopicView],
+        find: Callable[[Matcher, Peers, list[int]], Iterable[T]],
+        missing: T,
+    ) -> list[T]:
+        """What is found for each peer."""
+        names = [topic.name for topic in topics for _ in topic.peers]
+        found = [missing] * len(names)
+        for matcher, peers, places in self.batches(topics):
+            with blaming(
+                f"topic {names[places[0]]}"
+            ):  # a peer past the limit is alone in its batch
+                for place, one in zip(places, find(matcher, peers, places), strict=True):
+                    found[place] = one
+        return found
 
     def score(self, chunk: Campaign) -> Floats:
         """A peer without a pyramid has NaN."""
-        table, first = np.full((len(self.names), len(chunk.peers)), np.nan), 0
-        methods = self._methods
-        for topic in chunk.by_topic():
-            with blaming(f"topic {topic.name}"):
-                for matcher, places, texts in self.matchers(topic):
-                    columns = {}
-                    if "SoftPan" in methods:
-                        columns["softpan"] = [one.softpan for one in matcher.softpan.score(texts)]
-                    if "AutoPan" in methods:
-                        scores = list(map(matcher.autopan.score, texts))
-                        columns["autopan1"] = [one.autopan1 for one in scores]
-                        columns["autopan2"] = [one.autopan2 for one in scores]
-                    table[:, np.add(first, places)] = [columns[name] for name in self.names]
-            first += len(topic.peers)
-        return table
+        notices.review(chunk, self.analysis.unicode)
+
+        def rows(matcher: Matcher, peers: Peers, _: list[int]) -> Iterable[tuple[float, ...]]:
+            columns = {}
+            if "SoftPan" in self._methods:
+                columns["softpan"] = matcher.softpan.scores(peers).tolist()
+            if "AutoPan" in self._methods:
+                scores = list(matcher.autopan.scores(peers))
+                columns["autopan1"] = [one.autopan1 for one in scores]
+                columns["autopan2"] = [one.autopan2 for one in scores]
+            return zip(*(columns[name] for name in self.names), strict=True)
+
+        return np.array(self._each(list(chunk.by_topic()), rows, (np.nan,) * len(self.names))).T
+
+    def soft(self, topics: Sequence[TopicView]) -> list[SoftMatch | None]:
+        """SoftPan's findings for each peer, or None where it has no pyramid."""
+
+        def matches(matcher: Matcher, peers: Peers, _: list[int]) -> Iterator[SoftMatch | None]:
+            scores = matcher.softpan.details(peers)
+            for topic, text, score in zip(peers.topics, peers.texts, scores, strict=True):
+                yield SoftMatch(matcher.pyramids[topic], matcher.language, text, score)
+
+        return self._each(topics, matches, None)
 
     def match(self, topic: TopicView) -> list[PeerMatch | None]:
         """Each peer's matches, or None where it has no pyramid."""
-        found: dict[int, PeerMatch] = {}
-        with blaming(f"topic {topic.name}"):
-            for matcher, places, texts in self.matchers(topic):
-                peers = [topic.peers[place] for place in places]
-                found |= zip(places, matcher.match(peers, texts), strict=True)
-        return [found.get(place) for place in range(len(topic.peers))]
+
+        def matches(
+            matcher: Matcher, peers: Peers, places: list[int]
+        ) -> Iterator[PeerMatch | None]:
+            return matcher.match([topic.peers[place] for place in places], peers)
+
+        return self._each([topic], matches, None)
 
     def explain(self, topic: TopicView) -> Iterator[Findings]:
         methods = self._methods
@@ -189,8 +212,14 @@ class PyramidScores:
 def pyramid_authors(chunk: Campaign) -> list[bool]:
     """For each peer, whether it is one of its pyramid's models."""
     return [
-        topic.pyramid is not None
-        and own_model(topic.pyramid, system, plain(peer), language()) is not None
+        topic.pyramid is not None and is_author(topic.pyramid, system, peer)
         for topic in chunk.by_topic()
         for system, peer in zip(topic.systems, topic.peers, strict=True)
     ]
+
+
+def is_author(pyramid: Pyramid, system: str, peer: str) -> bool:
+    if all(model.author != system for model in pyramid.models):
+        return False
+    reading = reading_for(pyramid)
+    return own_model(pyramid, system, reading.whole(peer), reading.language) is not None

@@ -7,7 +7,7 @@ from functools import lru_cache
 from evalkit.errors import InputError, notify
 from evalkit.neural.checkpoints import EMBEDDER, Checkpoint, find_checkpoint
 from evalkit.neural.encoder import load_encoder
-from pyramid.meaning import Pieces, salience
+from pyramid.meaning import Pieces
 
 _FITTED_DIGEST = "98198f285e2f57e9"
 
@@ -28,7 +28,7 @@ class Embedder:
         for text in encoder(texts):
             spelt = tokenizer.convert_ids_to_tokens(text.ids)
             own = range(len(spelt))[text.own]
-            kept = [at for at in own if salience(spelt[at]) and spelt[at] != unknown]
+            kept = [at for at in own if any(map(str.isalnum, spelt[at])) and spelt[at] != unknown]
             found.append(Pieces([spelt[at] for at in kept], text.vectors[kept]))
         return found
 

@@ -204,15 +204,18 @@ def pan_name(path: PathLike) -> tuple[str, str, str]:
     return fields[-1], fields[-2], fields[0] if len(fields) == 3 else ""
 
 
-def pan_path(folder: PathLike, system: str, topic: str, pyramid: Pyramid) -> Path:
+def pan_path(
+    folder: PathLike, system: str, topic: str, pyramid: Pyramid, annotator: str = ""
+) -> Path:
     """Where a peer's annotation goes: under DUC's name if the pyramid's models have one."""
     for name in (topic, system):
         file_in(folder, name)
     prefix = pyramid.models[0].duc_prefix or ""
-    path = file_in(folder, f"{prefix or _escape(topic)}.{_escape(system)}", ".pan")
-    if pan_name(path) == (system, topic, ""):
+    first = f"{_escape(annotator)}." if annotator else ""
+    path = file_in(folder, f"{first}{prefix or _escape(topic)}.{_escape(system)}", ".pan")
+    if pan_name(path) == (system, topic, annotator):
         return path
-    return file_in(folder, f"{_escape(topic)}.{_escape(system)}", ".pan")
+    return file_in(folder, f"{first}{_escape(topic)}.{_escape(system)}", ".pan")
 
 
 def pyr_path(folder: PathLike, topic: str) -> Path:

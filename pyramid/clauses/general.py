@@ -6,8 +6,11 @@ from itertools import accumulate, pairwise
 
 from pyramid.clauses.clause import Clause, capitalised, widened
 from pyramid.language import Language
+from pyramid.scus import Span
 
-_FEWEST_AT_PAUSE, _FEWEST_AT_WORD = 2, 3  # content words on each side of a cut
+_FEWEST = 3  # content words on each side of a cut
+_LONGEST_LEAD = 8  # words of the unit before, which a label may start with
+_STOP = re.compile("[;；؛:：]")
 # Thai and Lao have a space where others have a comma.
 _PAUSE = re.compile(
     r"[;；؛()—，、：،（）]|--|[,:]\W*\s|\s[-–]\s|(?<=[\u0e00-\u0eff]) +(?=[\u0e00-\u0eff])"
@@ -53,32 +56,35 @@ def clauses(sentences: Iterable[str], language: Language) -> Iterator[list[Claus
 def _clauses(text: str, language: Language) -> Iterator[Clause]:
     words, spans = language.words(text), language.spans(text)
     coordinators, relatives, openers = _KINDS.get(language.code, _NONE)
-    connectives = coordinators | relatives | openers
-    is_content = [word not in language.function_words and word not in connectives for word in words]
+    slight = language.function_words, coordinators, relatives, openers
+    is_content = [not any(word in kind for kind in slight) for word in words]
     content = [0, *accumulate(is_content)]
+    gaps = ["", *(text[end : start + 1] for (_, end), (start, _) in pairwise(spans))]
 
-    def stretch(start: int, end: int) -> tuple[int, int]:
+    def stretch(start: int, end: int) -> Span:
         return widened(text, spans[start][0], spans[end - 1][1])
 
-    places = {}
-    for at in range(1, len(words)):
-        if _PAUSE.search(text, spans[at - 1][1], spans[at][0] + 1):
-            places[at] = _FEWEST_AT_PAUSE
-        elif words[at] in connectives and is_content[at - 1]:
-            places[at] = _FEWEST_AT_WORD
+    # A coordinator without a pause more often joins two nouns than two clauses.
+    places = [
+        at
+        for at in range(1, len(words))
+        if _PAUSE.search(gaps[at]) or (words[at] in openers and is_content[at - 1])
+    ]
     cuts = [0]
     for at, following in pairwise([*places, len(words)]):
-        if min(content[at] - content[cuts[-1]], content[following] - content[at]) >= places[at]:
+        if min(content[at] - content[cuts[-1]], content[following] - content[at]) >= _FEWEST:
             cuts.append(at)
+    previous = 0
     for start, end in pairwise([*cuts, len(words)] if words else []):
-        lead, first = "", start
-        if start and words[start] in coordinators:
-            first = start = start + 1
-            if is_content[start]:  # no article or pronoun, so the subject is likely the sentence's
-                lead = f"{text[slice(*stretch(0, content.index(2)))]} … "
-        elif start and relatives.intersection(words[start : start + 2]):
+        first = start
+        if start and (words[start] in coordinators or _STOP.search(gaps[start])):
+            first = start = start + (words[start] in coordinators)
+        elif start - previous <= _LONGEST_LEAD:  # it likely holds the subject, or the main clause
+            first = previous
+        elif relatives.intersection(words[start : start + 2]):
             first -= 1
-            while first > max(0, start - 3) and is_content[first]:
+            while first > start - 3 and is_content[first - 1]:
                 first -= 1
-        label = lead + text[slice(*stretch(first, end))]
-        yield Clause(stretch(start, end), capitalised(label), not start)
+        label = capitalised(text[slice(*stretch(first, end))])
+        yield Clause(stretch(start, end), label, not first)
+        previous = start

@@ -5,8 +5,11 @@ from fractions import Fraction
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 
+from evalkit.metrics.pyramid_reading import reading_of
 from evalkit.text.stems import stem, stop_words
 from evalkit.text.tokens import words
+
+ENGLISH = reading_of([]).language
 
 
 def stems_of(text):

@@ -3,12 +3,19 @@ import random
 import pytest
 
 from evalkit import match_scus, read_annotations
-from evalkit.metrics.pyramid import language
 from pyramid import assignment
 from pyramid.assignment import Window, assign
 from pyramid.autopan import AutoPan
+from pyramid.reference import Reference
 from pyramid.scus import SCU, Contributor, Model, Pyramid
-from tests.pyramid.reference import all_matches, brute_force, integer_optimum, stems_of, total_of
+from tests.pyramid.reference import (
+    ENGLISH,
+    all_matches,
+    brute_force,
+    integer_optimum,
+    stems_of,
+    total_of,
+)
 
 TREES = stems_of("oak elm ash fir yew birch pine larch alder beech maple")
 
@@ -22,8 +29,14 @@ def pyramid_of(*scus):
     return Pyramid("", None, (Model("A", 0, 0),), tuple(units))
 
 
+def autopan(pyramid, peer, threshold=0.9):
+    reference = Reference([pyramid], ENGLISH)
+    (score,) = AutoPan(reference, threshold).scores(*reference.batches([peer], [0]))
+    return score
+
+
 def found(scu, peer, threshold=0.9):
-    return bool(AutoPan(pyramid_of([scu]), language(), threshold).score(peer).windows)
+    return bool(autopan(pyramid_of([scu]), peer, threshold).windows)
 
 
 def test_a_match_needs_strictly_more_than_the_threshold():
@@ -45,7 +58,7 @@ def test_a_window_is_at_most_ten_times_the_variant():
 
 def test_worked_scores():
     pyramid = pyramid_of(["oak elm", "oak elm"], ["elm fir"], ["yew pine"], ["larch beech"])
-    score = AutoPan(pyramid, language()).score("oak elm fir moss yew pine")
+    score = autopan(pyramid, "oak elm fir moss yew pine")
     # `elm` serves the heavier SCU. Six stems at two a contributor are three units: Max is 4.
     assert [window.scu for window in score.windows] == [0, 2]
     assert (score.autopan1, score.autopan2) == (3 / 4, 3 / 5)
@@ -80,7 +93,7 @@ def test_random_texts_equal_brute_force():
         pyramid = pyramid_of(*([text(4) for _ in range(rng.randint(1, 3))] for _ in range(3)))
         peer, threshold = text(9), rng.choice([0.3, 0.5, 0.9, 1])
         matches = all_matches(pyramid, peer, threshold)
-        windows = AutoPan(pyramid, language(), threshold).score(peer).windows
+        windows = autopan(pyramid, peer, threshold).windows
         assert total_of(windows, matches) == brute_force(matches)
 
 
@@ -89,19 +102,19 @@ def test_duc_equals_an_integer_programme(data, threshold, every):
     for peer in read_annotations(sorted((data / "duc2006/annotations").iterdir())[::every]):
         pyramid, text = peer.annotation.pyramid, peer.annotation.text
         matches = all_matches(pyramid, text, threshold)
-        windows = AutoPan(pyramid, language(), threshold).score(text).windows
+        windows = autopan(pyramid, text, threshold).windows
         assert total_of(windows, matches) == integer_optimum(matches)
 
 
 @pytest.mark.parametrize("threshold", [0.5, 0.9])
 def test_a_repeated_sentence_counts_each_scu_once(threshold):
     pyramid = pyramid_of(["oak elm"], ["elm ash"], ["oak ash fir"], ["larch beech"])
-    score = AutoPan(pyramid, language(), threshold).score("Oak elm ash fir. " * 1000)
+    score = autopan(pyramid, "Oak elm ash fir. " * 1000, threshold)
     assert score.autopan2 == 3 / 4
 
 
 def test_of_equal_totals_the_one_with_more_stems_wins():
     scus = [["oak elm", "oak elm"], ["oak elm ash fir"]]
     for order in (scus, scus[::-1]):
-        (window,) = AutoPan(pyramid_of(*order), language()).score("oak elm ash fir").windows
+        (window,) = autopan(pyramid_of(*order), "oak elm ash fir").windows
         assert (window.start, window.end) == (0, 4)

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from lxml import etree
 
 import evalkit
-from evalkit.metrics.pyramid import language
 from pyramid import building
 from pyramid.building import build
 from pyramid.clauses import english, general
 from pyramid.ducview import parse_pyramid, pyramid_xml
+from tests.pyramid.reference import ENGLISH
 
 WORDS = "and which who was not the in after owls hunted Mice 3 said 山 é ½ <t> ---------------"
 pieces = st.sampled_from([*WORDS.split(), *',.;:()"\n\r\0-<&'])
@@ -70,7 +70,7 @@ def test_other_languages_are_cut_at_punctuation():
         ("山很高，水很深。", ["山很高", "水很深"]),
         ("река течёт быстро, ветер дует сильно", ["река течёт быстро", "ветер дует сильно"]),
     ]:
-        (clauses,) = general.clauses([sentence], language())
+        (clauses,) = general.clauses([sentence], ENGLISH)
         assert [sentence[slice(*one.span)] for one in clauses] == pieces
 
 
@@ -79,7 +79,7 @@ def test_units_that_say_the_same_are_merged_across_models_only():
         "A": "Twelve boats sank. Twelve boats sank. Power failed.",
         "B": "The storm sank twelve boats. Schools shut.",
     }
-    pyramid = build(models.items(), language())
+    pyramid = build(models.items(), ENGLISH)
     assert [(scu.weight, scu.label) for scu in pyramid.scus] == [
         (2, "Twelve boats sank"),
         (1, "Schools shut"),
@@ -90,8 +90,8 @@ def test_units_that_say_the_same_are_merged_across_models_only():
 
 @given(st.lists(texts, min_size=1, max_size=3))
 def test_any_models_give_a_valid_file_whatever_their_order_and_names(models):
-    pyramid = build(zip("ABC", models, strict=False), language())
-    assert build(zip("XYZ", models[::-1], strict=False), language()).scus == pyramid.scus
+    pyramid = build(zip("ABC", models, strict=False), ENGLISH)
+    assert build(zip("XYZ", models[::-1], strict=False), ENGLISH).scus == pyramid.scus
     parts = [part for scu in pyramid.scus for one in scu.contributors for part in one.parts]
     assert all(pyramid.text[part.start : part.end] == part.label for part in parts)
     if pyramid.scus:
@@ -114,7 +114,7 @@ def test_a_text_scores_one_against_itself(text):
     assert (scores["softpan"], scores["autopan2"]) == (1, 1)
 
 
-@given(texts.filter(lambda text: language().words(text.replace("<t>", ""))))
+@given(texts.filter(lambda text: ENGLISH.words(text.replace("<t>", ""))))
 def test_any_text_scores_one_against_itself(text):
     assert evalkit.match_scus(peer=text, models=[text]).softpan == pytest.approx(1)
 
@@ -133,5 +133,5 @@ def test_the_limit_is_refused(monkeypatch):
 
 def test_a_run_on_sentence_is_matched_in_pieces():
     text = " ".join(f"owl{at}" for at in range(400))
-    assert len(language().short_sentences(text)) == 8
+    assert len(ENGLISH.short_sentences(text)) == 8
     assert evalkit.match_scus(peer=text, models=text).softpan == 1

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from evalkit import Notice, manual_scores, read_annotations, read_pyramids
-from evalkit.metrics.pyramid import language
 from pyramid.manual import manual_score, pyramid_for
 from pyramid.scus import SCU, Contributor, Model, Pyramid
+from tests.pyramid.reference import ENGLISH
 
 
 def test_a_half_is_rounded_up():
@@ -21,38 +21,40 @@ def test_a_half_is_rounded_up():
 def test_worked_scores(fixtures):
     (peer,) = read_annotations(fixtures / "annotations/storm.extract.pan")
     # Weights 3 3 3 2 2 2 2 1 1 over 3 models. Two SCUs (3 + 2) and one non-matching unit.
-    score = manual_score(peer.annotation, peer.system, language())
+    score = manual_score(peer.annotation, peer.system, ENGLISH)
     assert (score.manpan1, score.manpan2, score.scus, score.repetitions) == (5 / 9, 5 / 15, 2, 0)
 
     twice = replace(
         peer.annotation, found={**peer.annotation.found, 2: peer.annotation.found[2] * 2}
     )
-    score = manual_score(twice, peer.system, language())
+    score = manual_score(twice, peer.system, ENGLISH)
     assert (score.manpan1, score.manpan2, score.repetitions) == (5 / 11, 5 / 15, 1)
 
-    unmarked = manual_score(replace(peer.annotation, unmatched=()), peer.system, language())
+    unmarked = manual_score(replace(peer.annotation, unmatched=()), peer.system, ENGLISH)
     assert math.isnan(unmarked.manpan1)
 
     empty = replace(peer.annotation, text="", found={}, unmatched=())
-    score = manual_score(empty, peer.system, language())
+    score = manual_score(empty, peer.system, ENGLISH)
     assert (score.manpan1, score.manpan2) == (0, 0)
 
 
 def test_an_author_is_known_by_name_and_text(fixtures):
     pyramid = read_pyramids(fixtures / "pyramids")["storm"]
     text = (fixtures / "models/storm.A.txt").read_text()
-    others = pyramid_for(pyramid, "A", text, language())
+    others = pyramid_for(pyramid, "A", text, ENGLISH)
     assert [model.author for model in others.models] == ["B", "C"]
     assert [scu.weight for scu in others.scus] == [2, 2, 2, 1, 1, 1, 2, 1]
-    assert pyramid_for(pyramid, "B", text, language()) is pyramid
-    assert pyramid_for(pyramid, "A", "A storm came.", language()) is pyramid
+    assert pyramid_for(pyramid, "B", text, ENGLISH) is pyramid
+    assert pyramid_for(pyramid, "A", "A storm came.", ENGLISH) is pyramid
 
 
 def test_system_means(fixtures):
     rows = manual_scores(fixtures / "annotations")
     means = manual_scores(fixtures / "annotations", means=True).set_index("system")
     assert list(means["topics"]) == [6] * 5
-    assert list(means["manpan2"]) == pytest.approx(list(rows.groupby("system")["manpan2"].mean()))
+    assert list(means["manpan2"]) == pytest.approx(
+        sorted(rows.groupby("system")["manpan2"].mean())[::-1]
+    )
 
 
 @pytest.mark.parametrize(
