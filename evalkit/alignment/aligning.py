@@ -2,22 +2,24 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Unpack
 
 from evalkit.alignment.links import Summary, annotated_summaries, link
 from evalkit.alignment.matching import THRESHOLD
 from evalkit.alignment.results import Alignment
 from evalkit.alignment.sources import Docs, find_collections
 from evalkit.errors import InputError, counted, notify, some
-from evalkit.formats.files import list_folder
+from evalkit.formats.files import decoding, list_folder, suffix
+from evalkit.formats.records import is_table
 from evalkit.formats.sgml import topic_id
 from evalkit.metrics.notices import suggest_language
 from evalkit.names import natural_order
 from evalkit.output import paths_in
 from evalkit.progress import progress_bar
-from evalkit.readers.campaigns import read_models, read_texts
+from evalkit.readers.campaigns import Reading, read_models, read_sources, read_texts
 from evalkit.text.analysis import Analysis
 from evalkit.text.languages import standard_code
 
@@ -27,31 +29,49 @@ def align(
     docs: Docs,
     peers: object = None,
     models: object = None,
-    layout: str | None = None,
     threshold: float = THRESHOLD,
     language: str | None = None,
+    **reading: Unpack[Reading],
 ) -> Alignment:
     """Find the source sentences of each sentence of the peers, the models, or both.
 
-    `docs` is a folder with a folder of documents for each topic, `.scu` files, or
-    `{topic: texts}`. `peers`, `models` and `layout` are as in `score`; the SCUs of `.pan` files
-    are carried over. A source must hold the share `threshold` of a sentence's words, in order.
-    `language` chooses the words, stems and sentence ends.
+    Args:
+        docs: A folder with a folder of documents for each topic, `.scu` files, a file of
+            documents, or `{topic: texts}`.
+        peers: As in `evalkit.score`. The SCUs of `.pan` files are carried over.
+        models: As in `evalkit.score`.
+        threshold: The share of a sentence's words that its source must hold, in order.
+        language: The code of the texts' language, for its words, stems and sentence ends.
+        **reading: `layout`, `encoding` and the fields' names, as in `evalkit.score`.
     """
     if not (isinstance(threshold, int | float) and 0 < threshold <= 1):
         raise InputError(f"the threshold is {threshold!r}: give a share above 0 and at most 1")
     if peers is None and models is None:
         raise InputError("there is nothing to align: give peers, models or both")
     analysis = Analysis(language=None if language is None else standard_code(language))
+    with decoding(reading.get("encoding")):
+        return _align(docs, peers, models, threshold, analysis, reading)
+
+
+def _align(
+    docs: Docs,
+    peers: object,
+    models: object,
+    threshold: float,
+    analysis: Analysis,
+    reading: Reading,
+) -> Alignment:
     readers = find_collections(docs, analysis.language)
     summaries: dict[str, dict[str, Summary]] = defaultdict(dict)
-    for topic, summary in _summaries(peers, models, layout, list(readers)):
+    for topic, summary in _summaries(peers, models, reading, list(readers)):
         first = summaries[topic].setdefault(summary.system, summary)
         if first.text.split() != summary.text.split():
             raise InputError(
                 f"{summary.system} names a peer and a different model of topic {topic}: "
                 "rename one, or align the peers and the models in two runs"
             )
+    if _holds_many(docs, readers.keys() & {*summaries, *map(topic_id, summaries)}):
+        readers = find_collections(_by_topic(docs, summaries, reading), analysis.language)
     sets = {topic: topic if topic in readers else topic_id(topic) for topic in summaries}
     topics = natural_order(topic for topic in summaries if sets[topic] in readers)
     _report_missing(natural_order(summaries.keys() - set(topics)), topics, list(readers))
@@ -61,8 +81,8 @@ def align(
         for topic in topics:
             sources[topic] = replace(readers[sets[topic]](), topic=topic)
             these = list(summaries[topic].values())
-            reading = analysis.for_topic([summary.text for summary in these])
-            links += link(sources[topic], these, threshold, reading)
+            fitting = analysis.for_topic([summary.text for summary in these])
+            links += link(sources[topic], these, threshold, fitting)
             advance(1)
     suggest_language([each.text for each in links], analysis)
     systems = natural_order({system for topic in topics for system in summaries[topic]})
@@ -73,18 +93,50 @@ def align(
     return Alignment(tuple(links), sources, topics_of, inputs)
 
 
+def _holds_many(docs: Docs, matched: Collection[str]) -> bool:
+    """A file is one topic's documents if it is named after that topic, and is no table."""
+    if isinstance(docs, Mapping) or not Path(docs).is_file() or suffix(docs) == ".scu":
+        return False
+    return is_table(docs) or not matched
+
+
+def _by_topic(docs: Docs, topics: Collection[str], reading: Reading) -> Docs:
+    """The documents in a table, or in a file with one on each line."""
+    path = Path(str(docs))
+    tabular = is_table(path)
+    if not tabular and len(topics) == 1:
+        return dict.fromkeys(topics, path)
+    found = read_sources(path, **(reading if tabular else reading | {"layout": "lines"}))
+    if not tabular and len(found.topics) != len(topics):
+        raise InputError(
+            f"{path} has {counted(len(found.topics), 'line')} for {counted(len(topics), 'topic')}: "
+            "give a document on each line, or name the file after its one topic"
+        )
+    return {
+        topic.name: {
+            name or str(at): text
+            for at, (name, text) in enumerate(zip(topic.documents, topic.sources, strict=True), 1)
+        }
+        for topic in found.by_topic()
+    }
+
+
 def _summaries(
-    peers: object, models: object, layout: str | None, topics: list[str]
+    peers: object, models: object, reading: Reading, topics: list[str]
 ) -> Iterator[tuple[str, Summary]]:
-    if not layout and (paths := paths_in(peers)) and all(map(_holds_annotations, paths)):
+    if (
+        not reading.get("layout")
+        and (paths := paths_in(peers))
+        and all(map(_holds_annotations, paths))
+    ):
         for name, annotated in annotated_summaries(paths).items():
             yield from ((name, summary) for summary in annotated)
     elif peers is not None:
-        for topic in read_texts(peers, None, None, topics, {"layout": layout}).by_topic():
+        for topic in read_texts(peers, None, None, topics, reading).by_topic():
             for system, text in zip(topic.systems, topic.peers, strict=True):
                 yield topic.name, Summary(system, text)
     if models is not None:
-        for topic in read_models(models, layout=layout).by_topic():
+        for topic in read_models(models, **reading).by_topic():
             for at, (author, text) in enumerate(zip(topic.authors, topic.models, strict=True), 1):
                 yield topic.name, Summary(author or f"model-{at}", text)
 

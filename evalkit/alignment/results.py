@@ -12,7 +12,7 @@ from evalkit.errors import InputError, counted, notify, some
 from evalkit.formats.files import PathLike
 from evalkit.formats.scu import Collection, find_scu_files, read_scu, write_scu
 from evalkit.names import natural_order
-from evalkit.output import check_not_input, file_in
+from evalkit.output import check_distinct, check_not_input, file_in
 
 LINK_COLUMNS = (
     "system", "topic", "sentence", "document", "line", "score", "coverage", "scus", "text", "source"
@@ -51,6 +51,7 @@ class Alignment:
     def write_scu(self, folder: PathLike) -> list[Path]:
         """Write `folder/TOPIC.scu` for each topic."""
         paths = {topic: file_in(folder, topic, ".scu") for topic in self.sources}
+        check_distinct(paths.values())
         for path in (folder, *paths.values()):
             check_not_input(path, self.inputs)
         marked = self.marked()

@@ -11,7 +11,7 @@ from evalkit.formats.scu import Collection, SourceSentence, find_scu_files, read
 from evalkit.readers.documents import find_document_sets, read_articles, unwrap
 from evalkit.text.sentences import split_sentences
 
-Texts = str | Sequence[str] | Mapping[str, str]
+Texts = str | os.PathLike[str] | Sequence[str] | Mapping[str, str]
 Docs = PathLike | Mapping[str, Texts]
 
 
@@ -36,6 +36,8 @@ def _from_folder(topic: str, folder: PathLike, language: str | None) -> Collecti
 
 
 def _from_texts(topic: str, texts: Texts, language: str | None) -> Collection:
+    if isinstance(texts, os.PathLike):
+        return _from_folder(topic, texts, language)
     listed = [texts] if isinstance(texts, str) or not isinstance(texts, Iterable) else texts
     articles = []
     for name, text in listed.items() if isinstance(listed, Mapping) else enumerate(listed, 1):

@@ -1,10 +1,12 @@
 """`evalkit align`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from evalkit.cli.common import FORMATS, choose_format, print_table
+from evalkit.cli.inputs import reading_options
 from evalkit.cli.options import language_option
 lazy from evalkit.alignment.aligning import align
 lazy from evalkit.alignment.results import EVALUATION_COLUMNS, LINK_COLUMNS
@@ -18,7 +20,7 @@ _TABLE_SUFFIXES = (".csv", ".json", ".md", ".tex", ".txt")
     "--docs",
     required=True,
     type=click.Path(exists=True),
-    help="A folder of documents (SGML or text) for each topic, or .scu files.",
+    help="A folder of documents (SGML or text) for each topic, .scu files, or a file of documents.",
 )
 @click.option(
     "--peers",
@@ -32,7 +34,7 @@ _TABLE_SUFFIXES = (".csv", ".json", ".md", ".tex", ".txt")
     multiple=True,
     help="Models, also called references, to align instead of peers or beside them.",
 )
-@click.option("--layout", help="As in `score`, where the names can be read in two ways.")
+@reading_options
 @click.option(
     "--threshold",
     type=float,
@@ -57,12 +59,12 @@ def command(
     docs: str,
     peers: tuple[Path, ...],
     models: tuple[Path, ...],
-    layout: str | None,
     threshold: float,
     language: str | None,
     evaluate: bool,
     form: str | None,
     output: str | None,
+    **reading: Any,
 ) -> None:
     """Find the source sentences of summary sentences.
 
@@ -81,9 +83,9 @@ def command(
         docs=docs,
         peers=peers or None,
         models=models or None,
-        layout=layout,
         threshold=threshold,
         language=language,
+        **reading,
     )
     if folder:
         alignment.write_scu(folder)

@@ -182,7 +182,18 @@ class Rouge:
                     where = peer, words[model], found.in_peer[rows], found.in_model[rows]
                     units = int(found.peer_units[pair]), int(found.model_units[pair])
                     matches[variant.name].append(Match(variant, author, *where, *units))
-            yield Findings(matches=matches, notes=notes)
+            jackknife = self.jackknife and len(topic.others(at)) == models
+            yield Findings(self._scores_of(matches, jackknife), matches, notes=notes)
+
+    def _scores_of(self, matches: Mapping[str, list[Match]], jackknife: bool) -> dict[str, float]:
+        """From the hits. ROUGE-W weights its runs, so it is left to `score`."""
+        if not all(matches.values()) or any(one.kind == "w" for one in self.variants):
+            return {}
+        values: list[float] = []
+        for found in matches.values():
+            counts = [(one.hits, one.model_units, one.peer_units) for one in found]
+            values += combine(counts, self.multi_model, jackknife=jackknife)
+        return dict(zip((one.name for one in self.measures), values, strict=True))
 
     def _how_counted(self, analysis: Analysis) -> str:
         said = ["Words match by their stems." if analysis.stemmer else "Words are not stemmed."]

@@ -137,3 +137,21 @@ def test_agreement_with_the_ottawa_corpus(data):
     found = pairs(align(docs=duc / "scu-marked", peers=duc / "annotations").marked())
     by_peer, by_scu = (agreement(*sides)[2] for sides in zip(found, ottawa(), strict=True))
     assert by_peer >= 0.96 and by_scu >= 0.92
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("docs.txt", "Rain fell. {}\n{} Snow fell.\n"),
+        ("docs.csv", "topic,text\n2,{1} Snow fell.\n1,Rain fell. {0}\n"),
+        ("docs.jsonl", '{{"text": "Rain fell. {}"}}\n{{"text": "{} Snow fell."}}\n'),
+    ],
+)
+def test_a_file_of_documents(tmp_path, name, content):
+    sentences = ["Barn owls hunt voles at dusk.", "Grey herons wait by the weir."]
+    (tmp_path / name).write_text(content.format(*sentences))
+    links = align(docs=tmp_path / name, peers=sentences).links
+    assert [(one.topic, one.sources[0].line) for one in links] == [("1", 2), ("2", 1)]
+    if name == "docs.txt":
+        (link,) = align(docs=tmp_path / name, peers=sentences[1:]).links
+        assert link.sources[0].line == 3

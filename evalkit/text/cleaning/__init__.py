@@ -17,10 +17,10 @@ __all__ = ["clean", "is_suspect", "steps", "suspects", "tidy"]
 _SIGNS = {
     first: re.compile(f"{re.escape(first)}(?:{rest})")
     for first, rest in {
-        "\n": r" *+(?:[-+>=|*_•◦▪‣●]|\(?(?:\d\d?\d?|[aAi])[.)）．、]"
-        r"|[HDSTP]-\d|PRED |SENT |\d+ \|)",
+        "\n": r" *+(?:[-+>=|*_•◦▪‣●]|\(?(?:\d\d?\d?|[aAiI])(?:[.)）．、:\\\ufe0f]| [-.] )"
+        r"|[HDSTP]-\d|PRED |SENT |\d+ \||assistant\s|model\r?\n|A(?:ssistant|SSISTANT):)",
         "\t": r"[-+>*•\d]",
-        "<": r"[^\s\d]|0x",
+        "<": r"[^\s\d]|0x|2[a-z]",
         "#": r"#|(?<!\S#) ",
         "*": r"\S",
         "_": r"\w|(?<=\w_)",
@@ -31,7 +31,7 @@ _SIGNS = {
         "\\": "[nr]",
         "-": "[lrLR][rscRSC][bB]-",
         "2": "(?<=[ (]2)[.)] ",
-        **dict.fromkeys("[\x1b▁Ġ￭◁", ""),
+        **dict.fromkeys("[\x1b▁Ġ￭◁①", ""),
     }.items()
 }
 
@@ -60,14 +60,18 @@ def steps(text: str, language: str | None = None) -> Iterator[tuple[str, str]]:
     """Each kind of thing that is removed, in the plural, and the text after that."""
     rules: tuple[tuple[str, str, Callable[[str], str]], ...] = (
         ("reasoning", "<[◁", markers.without_reasoning),
-        ("chat roles and prompts", "<[", markers.without_prompts),
+        ("chat roles and prompts", "<[:\n", markers.without_prompts),
         ("sentence markers", "<\\", markers.without_sentence_markers),
         ("special tokens", "<[_@", markers.without_tokens),
         ("tags", "<", markers.without_tags),
         ("subword marks", "<@#▁Ġ￭", subwords.joined),
         ("escape codes", "&-\x1b", markers.without_escapes),
         ("Markdown's marks", "[<#*_`~>=|" + markdown.BULLETS, markdown.without_marks),
-        ("list numbers", ".)）．、", lambda text: markdown.without_numbers(text, language)),
+        (
+            "list numbers",
+            ".)）．、:-①\ufe0f",
+            lambda text: markdown.without_numbers(text, language),
+        ),
     )
     for kind, signs, rule in rules:
         if any(map(text.__contains__, signs)) and (cleaned := rule(text)) != text:

@@ -8,7 +8,7 @@ from evalkit.text.languages import DOTTED_ORDINALS
 
 BULLETS = "-+*•◦▪‣●"
 
-_ADDRESS = r"\((?:[^()\s]|\([^()\s]*+\)){0,2000}+(?: +\"[^\"\n]*+\")?\)"
+_ADDRESS = r"\( ?(?:<[^<>\n]*+>|(?:[^()\s]|\([^()\s]*+\)){0,2000}+)(?: +\"[^\"\n]*+\")? ?\)"
 _LINK = rf"(!?\[)(?:[^\[\]\n]|\[[^\[\]\n]*+\]){{0,500}}+(\]{_ADDRESS})"
 _DEFINITION = r"(?m)^ {0,3}\[([^\[\]\n^]++)\]: +<?(?:https?://|www\.|/)\S*+.*"
 _WHOLE = (
@@ -24,14 +24,22 @@ _EMPHASIS = (
 )
 # At the start of a line; or after a sentence, where a list was flattened into one line.
 _ITEM = (
-    r"(?m)(?:^(?P<line>[ \t]*+)|(?<=[.!?:;。：] )|(?<=[.!?:;。：]  ))"
-    r"(?P<mark>\(?(?P<number>\d{1,3}|[a-zA-Z]|[ivx]{2,4})(?:\.\d\.?|[.)）](?=\s|[^\0-\x7f])|[、．](?!\d)))"
+    r"(?m)(?:^(?P<line>[ \t]*+)|(?<=[.!?:;] )|(?<=[.!?:;]  )|(?<=[。：；]))"
+    r"(?P<mark>\(?(?P<number>\d{1,3}|[a-zA-Z]|[ivxIVX]{2,4})"
+    r"(?:\.\d\.?|(?:\\?\.|[)）])(?=\s|[^\0-\x7f]|(?<=\d.)[A-Z][a-z])|[、．](?!\d)|\ufe0f\u20e3"
+    r"|(?P<weak>(?<=\d)(?::| [-.]))(?= \D)))"
 )
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _COUNTINGS = [
     {name: place for place, name in enumerate(names, 1)}
-    for names in (map(str, range(1, 200)), _ROMAN, _LETTERS, _LETTERS.upper())
+    for names in (
+        map(str, range(1, 200)),
+        _ROMAN,
+        map(str.upper, _ROMAN),
+        _LETTERS,
+        _LETTERS.upper(),
+    )
 ]
 
 
@@ -61,6 +69,8 @@ def _without_groups(found: re.Match[str]) -> str:
 
 def without_numbers(text: str, language: str | None) -> str:
     """A number is a list's if it counts on from the one before. Any other is a word."""
+    if "①" in text and "②" in text:
+        text = blank_out("[①-⑳]", text)
     items = [item for item in re.finditer(_ITEM, text) if not item["mark"][-1].isdigit()]
     if not items:
         return text
@@ -74,19 +84,31 @@ def _listed(items: list[re.Match[str]], place_of: dict[str, int]) -> list[re.Mat
     listed: list[re.Match[str]] = []
     reached, numbers = 0, "1" in place_of
     for item in items:
-        place, starts_line = place_of.get(item["number"], 0), item["line"] is not None
+        name = str(int(item["number"])) if item["number"].isdigit() else item["number"]
+        place, starts_line = place_of.get(name, 0), item["line"] is not None
         if not place or not (numbers or starts_line or item["mark"].endswith(")")):
             continue  # letters within a line are initials
-        opens = not listed and numbers and _opens(item)
+        if listed and not starts_line and (place == 1 or _before(item) in ":："):
+            continue  # `Dead: 1. Hurt: 2.`
+        # A list may go on from one that the prompt began, or from one that was cut off.
+        opens = not listed and numbers and (_opens(item) or (starts_line and place == 2))
         if place in (1, reached + 1) or opens or (listed and starts_line and place <= reached + 2):
             listed.append(item)
             reached = max(reached, place)
     if len(listed) == 1:
-        return listed if listed[0]["number"] == "1" and _opens(listed[0]) else []
+        return (
+            listed
+            if numbers and reached == 1 and not listed[0]["weak"] and _opens(listed[0])
+            else []
+        )
     return listed if numbers or reached > 1 else []
 
 
 def _opens(item: re.Match[str]) -> bool:
     """Whether it starts the text, or the line after a lead-in."""
-    before = item.string[max(item.start() - 200, 0) : item.start()].rstrip()
-    return item["line"] is not None and before[-1:] in ("", ":", "：")
+    return item["line"] is not None and _before(item) in ":："
+
+
+def _before(item: re.Match[str]) -> str:
+    """The last character before it that is not blank, if there is one."""
+    return item.string[max(item.start() - 200, 0) : item.start()].rstrip()[-1:]

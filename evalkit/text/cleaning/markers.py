@@ -8,7 +8,7 @@ from evalkit.text.cleaning.blanks import GLUE, blank_out, has_words, overwrite
 
 SENTENCE_MARKERS = "<(?:/?t|n|q)>"
 
-_THOUGHT = r"(?:seed:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad)"
+_THOUGHT = r"(?:seed:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis)"
 _THOUGHT_OPENS = (
     rf"(?i:<{_THOUGHT}>)|\[THINK\]|<\|(?:begin_of_thought|START_THINKING)\|>|<\|channel>thought"
     "|◁think▷"
@@ -18,11 +18,14 @@ _THOUGHT_CLOSES = (
 )
 
 _ROLE = "system|developer|user|human|assistant|model|chatbot|tool|ipython|analysis|commentary|final"
-_ANSWERING = re.compile("assistant|model|chatbot|final|/inst").search
+_ANSWERING = re.compile("assistant|model|chatbot|final|response|/inst").search
 _TURN_OPENS = (
     rf"(?i:(?:<\|(?:im_start|start|channel|start_header_id|header_start|start_of_role)\|>"
     rf"|<start_of_turn>|<\|turn>) ?(?:{_ROLE})\b|<[|｜](?:{_ROLE})(?:_token)?[|｜]>)"
-    r"|\[/?INST\]|\[SYSTEM_PROMPT\]|<<SYS>>"
+    r"|\[/?INST\]|\[SYSTEM_PROMPT\]|<<SYS>>|\A\s*+(?:Assistant|ASSISTANT):"
+    # Alpaca's headings; and a role alone on its line, as is left when special tokens are skipped.
+    r"|(?m:^### (?:Instruction|Human|User|Response|Assistant):"
+    r"|^(?:system|user|assistant|model)\r?\n)"
 )
 _TURN_CLOSES = (
     r"<\|(?:im_end|end|eot|eot_id|end_of_text|END_OF_TURN_TOKEN)\|>|<end_of_turn>|<turn\|>"
@@ -31,18 +34,20 @@ _TURN_CLOSES = (
 
 # These stand in the place of a word, and the others at the edge of a sentence.
 _IN_A_SENTENCE = (
-    r"(?i:<(?:pad|unk|oov|mask|blank|extra_id)(?:_?\d+)?>|\[(?:pad|unk)\])|\[[gs]?MASK\]"
+    r"(?i:<(?:pad|unk|oov|mask|blank|extra_id)(?:_?\d+|_token)?>|\[(?:pad|unk)\])|\[[gs]?MASK\]"
     r"|@@(?:UNKNOWN|PADDING)@@|\b_(?:UNK|PAD)\b"
 )
 _AT_AN_EDGE = (
-    r"(?i:</?(?:s|bos|eos|sos|eot|eod|eop|sop|cls|sep|[sx]_sep|sent|unused\d+|nl|newline)>"
-    r"|<(?:go|start|end|stop|(?:start|end)_of_[a-z]+|(?:start|end)oftext)>"
+    r"(?i:</?(?:s|bos|eos|sos|eot|eod|eop|sop|cls|sep|[sx]_sep|sent|unused|nl|newline)(?:_?\d+|_token)?>"
+    r"|<(?:2[a-z]{2}|go|start|end|stop|(?:start|end)_of_[a-z]+|(?:start|end)oftext)>"
     r"|\[(?:cls|sep|x_sep|eos|bos|sos|unused\d+)\])|\[(?:START|STOP|END|/SYSTEM_PROMPT)\]"
     r"|<[|｜][^|｜<>\s]{1,40}[|｜]>|<turn\|>|<</SYS>>|\b_(?:GO|EOS)\b|@(?:start|end)@|NEWLINE_CHAR"
     # The language codes of mBART, NLLB and M2M-100, which start a decoder's output.
-    r"|(?<![^\s>])[a-z]{2}_XX\b|\A(?:\s|</?s>)*+(?:[a-z]{2}_[A-Z]{2}|[a-z]{3}_[A-Z][a-z]{3}|__[a-z]{2}__)(?!\S)"
+    r"|(?<![^\s>])[a-z]{2}_XX\b|\A(?:\s|</?s>)*+"
+    r"(?:[a-z]{2}_[A-Z]{2}|[a-z]{3}_[A-Z][a-z]{3}|__[a-z]{2}__)(?!\S)"
 )
 
+_COMMENT = r"<!--[^<>]*-->"
 _ATTRIBUTES = r"""(?: +[a-z-]+=(?:"[^"<>]*+"|'[^'<>]*+'|[^\s<>"']++))*+ ?/?"""
 _BLOCK_TAGS = rf"(?i)</?(?:p|br|hr|div|[uo]l|li|h[1-6]|blockquote|pre|table|t[rdh]){_ATTRIBUTES}>"
 _INLINE_TAGS = rf"(?i)</?(?:a|b|i|u|em|strong|span|code|mark|su[bp]){_ATTRIBUTES}>"
@@ -78,7 +83,8 @@ def without_reasoning(text: str) -> str:
 def without_prompts(text: str) -> str:
     """Of a chat, only the assistant's words stay. Where it has none, only the headers go."""
     headers = list(re.finditer(_TURN_OPENS, text))
-    if not headers:
+    # A template in plain words starts the text. Further down, they are the summary's own.
+    if not headers or (headers[0][0][0] not in "<[" and has_words(text[: headers[0].start()])):
         return text
     spans = [(0, headers[0].start())] if headers[0][0] == "[/INST]" else []
     for header, following in pairwise([*headers, None]):
@@ -107,7 +113,7 @@ def without_tags(text: str) -> str:
     for name in _WRAPPERS:
         if f"</{name}>" in text or text.lstrip().startswith(f"<{name}>"):
             text = blank_out(f"</?{name}>", text, "\n")
-    return blank_out(_INLINE_TAGS, blank_out(_BLOCK_TAGS, text, "\n"))
+    return blank_out(f"{_INLINE_TAGS}|{_COMMENT}", blank_out(_BLOCK_TAGS, text, "\n"))
 
 
 def without_escapes(text: str) -> str:
