@@ -1,11 +1,9 @@
-"""Sentence alignment and the DUC summarisers, beside plain versions of the same work."""
+"""Sentence alignment, beside plain versions of the same work."""
 
 import runpy
 import tempfile
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import astuple, replace
-from itertools import pairwise
+from dataclasses import astuple
 
 from benchmarks.harness import DATA, ROOT, Row, command, timed
 from evalkit.alignment.aligning import align
@@ -13,19 +11,10 @@ from evalkit.alignment.links import annotated_summaries
 from evalkit.alignment.matching import match_sentences
 from evalkit.formats.scu import read_scu
 from evalkit.text.sentences import split_sentences
-from evalkit.text.stems import stem
 from evalkit.text.tokens import words
-from summarizers.corpus import Topic
-from summarizers.duc import read_duc
-from summarizers.systems import make_system
 
 DUC = DATA / "duc2006"
 FIXTURE = ROOT / "fixtures" / "duc"
-
-
-def rows() -> Iterator[Row]:
-    yield from _alignment()
-    yield from _summarizers()
 
 
 def _word_sets(sentences: list[str], sources: list[str]) -> list[list[int]]:
@@ -39,7 +28,7 @@ def _word_sets(sentences: list[str], sources: list[str]) -> list[list[int]]:
     return found
 
 
-def _alignment() -> Iterator[Row]:
+def rows() -> Iterator[Row]:
     sources = [each.text for each in read_scu(DUC / "scu-marked/D0601a.scu").sentences]
     peers = annotated_summaries(sorted((DUC / "annotations").glob("*.D0601.*")))["D0601"]
     sentences = [sentence for peer in peers for sentence in split_sentences(peer.text)]
@@ -69,44 +58,3 @@ def _alignment() -> Iterator[Row]:
         with tempfile.TemporaryDirectory() as out:
             seconds, _ = command("align", "--docs", corpus, "--peers", corpus / peers_in, "-o", out)
         yield Row(f"align: {case}", "command", seconds)
-
-
-def _plain_greedy(topic: Topic) -> list[str]:
-    """Greedy coverage of bigrams, weighted by their documents, with Python's sets."""
-    held = {each: set(pairwise(map(stem, words(each.text)))) for each in topic.sentences}
-    pairs = {(each.document, bigram) for each in held for bigram in held[each]}
-    weights = Counter(bigram for _, bigram in pairs)
-    chosen, room = [], topic.budget.size
-    while fitting := [each for each in held if each.length <= room]:
-        best = max(fitting, key=lambda each: sum(map(weights.get, held[each])) / each.length)
-        chosen.append(best.text)
-        room -= best.length
-        for bigram in held.pop(best):
-            weights[bigram] = 0
-    return chosen
-
-
-def _summarizers() -> Iterator[Row]:
-    topics = read_duc(DUC)
-
-    def fresh() -> list[Topic]:
-        """Copies that have none of the work that a topic remembers."""
-        return [replace(topic) for topic in topics]
-
-    slow, _ = timed(lambda: list(map(_plain_greedy, fresh())))
-    seconds, _ = timed(lambda: make_system("cover").predict(fresh()))
-    note = "the plain version has no query, filters or local search"
-    yield Row("cover: 50 topics", "batch call", seconds, "plain greedy", slow, note=note)
-    seconds, _ = timed(lambda: make_system("cover").predict(fresh()[:1]), 3)
-    yield Row("cover: one topic", "single call", seconds)
-    for name in ("lexsum", "semsum"):
-        seconds, _ = timed(lambda name=name: make_system(name).predict(fresh()))
-        yield Row(f"{name}: 50 topics", "batch call", seconds)
-    with tempfile.TemporaryDirectory() as out:
-        for case, *arguments in (
-            ("cover: the fixtures", "summarize", FIXTURE, "--system", "cover", "-o", out),
-            ("cover: 50 topics", "summarize", DUC, "--system", "cover", "-o", out),
-            ("mlsum: training", "train", DUC, "--system", "mlsum", "-o", f"{out}/model"),
-            ("mlsum: 50 topics", "summarize", DUC, "--model", f"{out}/model", "-o", out),
-        ):
-            yield Row(case, "command", command(*arguments)[0])
