@@ -14,6 +14,7 @@ from evalkit import Notice
 
 NAMES = (
     "scoring",
+    "pairs",
     "languages",
     "compat",
     "tables",
