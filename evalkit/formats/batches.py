@@ -41,6 +41,7 @@ class Batch:
     column: Callable[[str], Sequence[Any]]
     numbers: Sequence[int]
     keys: Sequence[Collection[str]] = ()  # of each record, where they may differ
+    floats: Callable[[str], Sequence[Any]] | None = None  # as `column`, but floats stay floats
 
     def field(self, name: str) -> Sequence[Any]:
         """The cells of a column, in any case, or of a dotted path into one."""
@@ -88,12 +89,16 @@ class Records:
             for number, *cells in zip(batch.numbers, *columns.values(), strict=True):
                 yield f"{self.unit} {number}", dict(zip(columns, cells, strict=True))
 
-    def columns(self, batch: Batch) -> dict[str, Sequence[Any]]:
+    def columns(self, batch: Batch, floats: bool = False) -> dict[str, Sequence[Any]]:
+        """With `floats`, a column of them that was not asked for may stay as it is."""
         asked = (*self.wanted.required, *self.wanted.optional)
         found = {name: at for name in asked if (at := find_column(name, batch.names))}
         spelt = {column: name for name, (column, path) in found.items() if not path}
         names = [*(spelt.get(name, name) for name in batch.names), *found]
-        return {name: batch.field(name) for name in dict.fromkeys(names)}
+        other = (floats and batch.floats) or batch.column
+        return {
+            name: (batch.field if name in found else other)(name) for name in dict.fromkeys(names)
+        }
 
 
 def find_column(name: str, names: Sequence[str]) -> tuple[str, list[str]] | None:

@@ -90,7 +90,7 @@ def _spelt_numbers(
 
 def ids(name: str, cells: Sequence[Any], place: Place) -> list[str]:
     """A column of systems or topics, as typed."""
-    texts = list(map(_text, cells))
+    texts = labels(cells)
     if "" in texts:
         raise InputError(f"{place(texts.index(''))}: no {name}; fill it in, or remove the row")
     return texts if "".join(texts).isascii() else [normalize("NFC", text) for text in texts]
@@ -98,6 +98,8 @@ def ids(name: str, cells: Sequence[Any], place: Place) -> list[str]:
 
 def labels(cells: Sequence[Any]) -> list[str]:
     """A column of names that may be left empty."""
+    with contextlib.suppress(TypeError):
+        return list(map(str.strip, cells))
     return list(map(_text, cells))
 
 

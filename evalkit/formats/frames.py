@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from numbers import Number
+from types import NoneType
 from typing import Any
 
 lazy import pandas as pd
@@ -14,6 +15,8 @@ from evalkit.errors import InputError
 from evalkit.formats.batches import BATCH, Batch, Records, header_names
 from evalkit.formats.files import PathLike, reading
 from evalkit.formats.literals import JsonNumber
+
+_FRAME_BATCH = 16 * BATCH  # a slice of a frame is slow to make
 
 
 def parquet_records(path: PathLike) -> Records:
@@ -29,7 +32,7 @@ def _parquet_batches(path: PathLike) -> Iterator[Batch]:
             for batch in file.iter_batches(BATCH, use_threads=False):
                 columns = dict(zip(names, batch.columns, strict=True))
                 rows = range(start, start := start + len(batch))
-                yield Batch(names, partial(_cells, columns, slice(None)), rows)
+                yield _batch(columns, slice(None), rows)
     except pa.ArrowException as error:
         raise InputError(f"{path} cannot be read as Parquet ({error}): save it again") from error
 
@@ -55,14 +58,20 @@ def frame_records(frame: Any, name: str) -> Records:
     if len(lengths := {len(column) for column in columns.values()}) > 1:
         raise InputError(f"the columns of {name} differ in length: give a cell for each row")
     rows = range(1, max(lengths, default=0) + 1)
-    pieces = (slice(at, at + BATCH) for at in range(0, len(rows), BATCH))
-    batches = (Batch(list(columns), partial(_cells, columns, at), rows[at]) for at in pieces)
+    pieces = (slice(at, at + _FRAME_BATCH) for at in range(0, len(rows), _FRAME_BATCH))
+    batches = (_batch(columns, at, rows[at]) for at in pieces)
     return Records(name, batches, about=getattr(frame, "attrs", {}))
 
 
-def _cells(columns: Mapping[str, Any], rows: slice, name: str) -> Sequence[Any]:
-    cells = _as_list(getattr(columns[name], "iloc", columns[name])[rows])
-    return cells if set(map(type, cells)) <= {str, type(None)} else list(map(plain, cells))
+def _batch(columns: Mapping[str, Any], piece: slice, rows: range) -> Batch:
+    def cells(name: str, kept: type = NoneType) -> Sequence[Any]:
+        found = _as_list(getattr(columns[name], "iloc", columns[name])[piece])
+        kinds = set(map(type, found))
+        if kinds == {int}:
+            return list(map(JsonNumber, map(str, found)))
+        return found if kinds <= {str, NoneType} or kinds == {kept} else list(map(plain, found))
+
+    return Batch(list(columns), cells, rows, floats=partial(cells, kept=float))
 
 
 def _as_list(cells: Any) -> Any:

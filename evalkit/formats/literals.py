@@ -17,6 +17,8 @@ _NAMES = {"nan": None, "NaN": None, "null": None, "true": True, "false": False}
 class JsonNumber(str):
     """A number as it was typed, so that an id such as `1e3` or `1.10` keeps its spelling."""
 
+    __slots__ = ()
+
 
 def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """Raises a `KeyError` where JSON's parser would let the last value win."""

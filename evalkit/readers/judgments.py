@@ -46,6 +46,20 @@ class Rows:
         return cells.numbers(column, self.columns[column], self.place, self.semicolons)
 
 
+@dataclass(frozen=True)
+class _Places(Sequence[str]):
+    """Such as `line 7`, spelt out only for a message."""
+
+    unit: str
+    numbers: Sequence[int]
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, row: Any) -> Any:
+        return f"{self.unit} {self.numbers[row]}"
+
+
 def read_rows(
     source: object,
     *,
@@ -92,10 +106,11 @@ def _table_rows(table: object, keys: Mapping[str, str | None], name: str) -> Row
     if isinstance(about.get("summaries"), dict):  # a table of means that keeps what they are of
         records = read_records(about["summaries"], required, ["topic"], hint, name)
     columns: dict[str, list[Any]] = {}
-    places: list[str] = []
+    numbers: list[int] = []
     for batch in records.batches:
-        _extend(columns, len(places), records.columns(batch))
-        places += (f"{records.unit} {number}" for number in batch.numbers)
+        _extend(columns, len(numbers), records.columns(batch, floats=True))
+        numbers += batch.numbers
+    places: Sequence[str] = _Places(records.unit, numbers)
     renamed = {title: key for key, title in keys.items() if title}
     kept = [title for title in columns if title in renamed or title not in renamed.values()]
     columns = {renamed.get(title, title): columns[title] for title in kept}

@@ -8,7 +8,7 @@ from types import NoneType
 import numpy as np
 from numpy.typing import NDArray
 
-from evalkit.arrays import Floats, Ints
+from evalkit.arrays import Floats, Ints, changes
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.formats import cells
 from evalkit.formats.literals import parsed
@@ -51,7 +51,7 @@ def ratings(rows: Rows, judgments: bool = True) -> Ratings:
     cell = system * max(len(topics), 1) + topic
     questions, question = _questions(rows, cell)
     _check_repeats(rows, cell * len(questions) + question, judgments)
-    read = _read_columns(rows, judgments or len(np.unique(cell)) < len(cell))
+    read = _read_columns(rows, judgments or _distinct(cell) < len(cell))
     numeric = {name: values for name, values in read.items() if values is not None}
     columns = {
         _judgment_name(name, asked, len(numeric) == 1): np.where(question == at, values, np.nan)
@@ -67,6 +67,10 @@ def ratings(rows: Rows, judgments: bool = True) -> Ratings:
         for at, asked in enumerate(questions if found else ())
     }
     return Ratings(systems, topics, system, topic, columns, grades)
+
+
+def _distinct(keys: Ints) -> int:
+    return int(changes(np.sort(keys)).sum())
 
 
 def _keys(rows: Rows, name: str) -> tuple[list[str], Ints]:
@@ -188,7 +192,7 @@ def _questions(rows: Rows, cell: NDArray[np.intp]) -> tuple[list[str], NDArray[n
     if (asked := _labels(rows, QUESTION)) is not None:
         questions, question = _numbered(asked)
         # A column with one question for each summary holds the topic's query instead.
-        if len(np.unique(cell * len(questions) + question)) > len(np.unique(cell)):
+        if _distinct(cell * len(questions) + question) > _distinct(cell):
             return questions, question
     return [""], np.zeros_like(cell)
 
@@ -200,7 +204,7 @@ def _judgment_name(column: str, question: str, alone: bool) -> str:
 
 
 def _check_repeats(rows: Rows, key: NDArray[np.intp], judgments: bool) -> None:
-    if len(np.unique(key)) == len(key):
+    if _distinct(key) == len(key):
         return
     people = _labels(rows, PERSON) or [""] * len(key)
     seen: dict[tuple[int, str], int] = {}
@@ -219,7 +223,7 @@ def _check_repeats(rows: Rows, key: NDArray[np.intp], judgments: bool) -> None:
     if unsigned:
         notify(
             f"{rows.name} repeats a {'summary' if 'topic' in rows.columns else 'system'} in "
-            f"{counted(len(unsigned), 'row')} (first {unsigned[0]}): they are averaged, as "
+            f"{counted(len(unsigned), 'row')} (first {unsigned[0]}): they are taken as "
             "different people's answers to the same question"
         )
 

@@ -77,6 +77,7 @@ def texts(campaign):
 def test_every_container_gives_the_same_texts(write, monkeypatch, container):
     for module in (delimited, frames, json_records):
         monkeypatch.setattr(module, "BATCH", 2)
+    monkeypatch.setattr(frames, "_FRAME_BATCH", 2)
     with pytest.warns(Notice, match="1 empty cell, left out as missing: 1 in llama"):
         read = evalkit.read_campaign(data=CONTAINERS[container](), topic_field="id", **SIDES)
     assert read.topics == ["7", "8", "10"]
