@@ -1,5 +1,6 @@
 """The paired permutation test of whether two metrics agree equally well with a judgment."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -68,6 +69,9 @@ def _p(
         return np.abs(found[: len(swapped)] - found[len(swapped) :])
 
     observed = gaps(np.zeros((1, size), np.int64))[0]
+    if axis == 0:
+        # A correlation centres the systems, so swaps vary by one degree of freedom too little.
+        observed *= math.sqrt(1 - 1 / size)
     exact = size <= resamples.bit_length()
     # A swap and its opposite give the same difference, so half of all swaps are enough.
     count = 2 ** (size - 1) if exact else resamples

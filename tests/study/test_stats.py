@@ -176,7 +176,8 @@ def test_swapping_equals_trying_every_swap(level, swap, axis):
         )
         gaps.append(abs(a - b))
     found = swap_p(tables[0] * 100, *tables[1:], Coefficient(level, "pearson"), swap, 1000, 0)
-    assert found == np.mean(np.array(gaps) >= gaps[0] - 1e-12)
+    observed = gaps[0] * (np.sqrt(4 / 5) if swap == "systems" else 1)
+    assert found == np.mean(np.array(gaps) >= observed - 1e-12)
 
 
 @every_coefficient
