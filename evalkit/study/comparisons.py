@@ -133,9 +133,9 @@ def _rows(
     return rows
 
 
-def _could_differ(topics: Ints, tests: int) -> Bools:
+def _could_differ(topics: Ints | int, tests: int) -> Bools:
     """Whether even a win on every topic would be significant."""
-    return tests * 2.0 ** (1 - topics) < LEVEL
+    return np.less(tests * 2.0 ** (1 - topics), LEVEL)
 
 
 def _reason(topics: int, difference: float, control: str | None) -> str:
@@ -181,11 +181,13 @@ def _gated(
         for measure, sign in zip(field.measures, signs, strict=True)
     ]
     lead, p = (np.concatenate(parts) for parts in zip(*((f.mean, f.p) for f in found), strict=True))
-    for row, ahead in zip(rows, lead, strict=True):
-        if row.reason and not ahead >= 0:  # to pass it would be a guess
+    for row, ahead, alone in zip(rows, lead, p, strict=True):
+        too_few = alone < LEVEL and not (field.control or _could_differ(row.topics, len(rows)))
+        if (row.reason or too_few) and not ahead >= 0:  # to pass it would be a guess
+            cause = row.reason or f"{row.topics} topics are too few for {len(rows)} tests"
             raise InputError(
                 f"cannot tell whether {row.system} is worse than {row.other} on {row.measure} "
-                f"({row.reason}): add topics, or leave it out with --exclude"
+                f"({cause}): add topics, or choose fewer --systems or measures"
             )
     fails = ((lead < 0) & (holm(p) < LEVEL)).tolist()
     return [replace(row, fails=failed) for row, failed in zip(rows, fails, strict=True)]

@@ -100,7 +100,8 @@ class _Resamples:
         signs, chance = self.study.signs, self.coefficients[at].chance
         lead = signs[metric] * (self.of(metric, rival)[at] - chance)
         lead -= signs[rival] * (self.of(rival, metric)[at] - chance)
-        return bootstrap_p(lead, 0) < LEVEL and signs[self.judgment] * np.nanmedian(lead) > 0
+        lead *= -1 if self.judgment in self.study.penalties else 1
+        return bool(bootstrap_p(lead, 0) < LEVEL and np.nanmedian(lead) > 0)
 
 
 def correlations(study: Study, plan: Plan) -> Results[Correlation]:
@@ -182,7 +183,7 @@ def _mark_unbeaten(by_metric: dict[str, list[Correlation]], resamples: _Resample
 def _method(rows: Sequence[Correlation], study: Study, plan: Plan) -> list[str]:
     used = {name for row in rows if not math.isnan(row.value) for name in (row.level, row.method)}
     drawn = "systems" if study.by_system.issuperset(study.judgments) else "systems and topics"
-    lower = [name for name in (*study.metrics, *study.judgments) if study.signs[name] < 0]
+    lower = study.lower_is_better
     sentences = [
         study.control and f"These are partial correlations, with {study.control[0]} held fixed.",
         plan.resamples

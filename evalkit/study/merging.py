@@ -73,15 +73,9 @@ def _check_alike(table: Scores, other: Scores) -> None:
             "in both (evalkit score --per-summary)"
         )
     check_ids("topic", table, other, must_share=False)
-    if not (both := [name for name in table if name in other.columns]):
+    if table.columns.keys().isdisjoint(other):
         check_ids("system", table, other)
         return
-    for name in both:
-        if table.kinds[name].higher_is_better != other.kinds[name].higher_is_better:
-            raise InputError(
-                f"{table.name} and {other.name} disagree on whether a higher {name} is better: "
-                "score both with the same function"
-            )
     ours, theirs = _parts(table), _parts(other)
     for key in sorted(ours.keys() & theirs.keys() - _HARMLESS):
         if ours[key] != theirs[key]:
@@ -129,7 +123,10 @@ def _joined(tables: list[Scores]) -> Scores:
     def overlaid(arrays: list[tuple[Floats, Scores]]) -> Floats:
         return reduce(np.fmax, (placed(values, table, target) for values, table in arrays))
 
-    kinds = {name: table.kinds[name] for table in tables for name in table}
+    every = [table.kinds[name] for table in tables for name in table]
+    kinds = {kind.name: kind for kind in every}
+    # Higher is only what a table that does not know assumes.
+    kinds |= {kind.name: kind for kind in every if not kind.higher_is_better}
     return Scores(
         systems,
         topics,

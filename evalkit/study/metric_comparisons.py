@@ -108,7 +108,7 @@ def contests(study: Study, plan: Plan, versus: str | None, swap: str) -> Results
         "Williams's test is for Pearson and Spearman, at the system and pooled levels.",
         *["Kendall's coefficient is tau-b."] * any(row.method == "kendall" for row in rows),
     ]
-    if lower := [name for name in (*study.metrics, *study.judgments) if study.signs[name] < 0]:
+    if lower := study.lower_is_better:
         method.append(f"Negated, since lower is better: {', '.join(lower)}.")
     remarks = {(m, j): plan.remarks(study, m, j) for m in study.metrics for j in study.judgments}
     reasons = gathered((f"{r.metric} against {r.other} × {r.judgment}", r.reason) for r in rows)
@@ -125,7 +125,7 @@ def _contest(
     swap: str,
 ) -> Contest:
     level, method = coefficient.level, coefficient.method
-    signs = [study.signs[name] for name in (metric, other, judgment)]
+    signs = study.signs[metric], study.signs[other], -1 if judgment in study.penalties else 1
     paired = study.paired(metric, other, judgment=judgment)
     a, b, y = (scores * (sign or 1) for scores, sign in zip(paired, signs, strict=True))
     if level == "summary":

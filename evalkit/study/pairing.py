@@ -37,8 +37,9 @@ class Study:
     """Metrics and judgments as arrays over the same systems and topics.
 
     The judgments in `by_system`, or all if there are no `topics`, have one value for each system.
-    `signs` is 1 for each metric and judgment on which higher is better, -1 where lower is, and 0
-    for a metric that only describes. `control` is the name and scores of a measure to hold fixed.
+    `signs` is 1 for each metric on which higher is better, -1 where lower is, and 0 for one that
+    only describes. Lower is better on the judgments in `penalties`, such as counts of errors.
+    `control` is the name and scores of a measure to hold fixed.
     """
 
     systems: Sequence[str]
@@ -49,7 +50,12 @@ class Study:
     notes: tuple[str, ...]
     signature: str | None
     signs: Mapping[str, int]
+    penalties: frozenset[str] = frozenset()
     control: tuple[str, Floats] | None = None
+
+    @property
+    def lower_is_better(self) -> list[str]:
+        return [*(name for name in self.metrics if self.signs[name] < 0), *sorted(self.penalties)]
 
     def metric_for(self, metric: str, judgment: str) -> Floats:
         """A metric's scores in the shape of a judgment's."""
@@ -119,7 +125,8 @@ def line_up(
         frozenset(judgments) - with_topics,
         (authors_note(table, is_author, authors),) if is_author.any() else (),
         table.signature,
-        {name: SIGNS[t.kinds[name].higher_is_better] for t in (*judged, table) for name in t},
+        {name: SIGNS[table.kinds[name].higher_is_better] for name in table},
+        frozenset(n for t in judged for n in t if t.kinds[n].higher_is_better is False),
         None if control is None else (control, table[control]),
     )
 

@@ -97,6 +97,13 @@ def test_the_marks_go_to_the_metrics_that_no_other_beats():
     assert (tested.difference == 0).all()
 
 
+def test_a_judgment_may_have_the_name_of_a_measure_that_describes():
+    good, y = reference.scores(20, 30)
+    scores = frame(good=good, noise=good[::-1, ::-1], coverage=good)
+    found = correlate(scores, frame(coverage=y), levels="pooled", methods="pearson")
+    assert found.attrs["unbeaten"] == [0]
+
+
 def test_a_star_never_contradicts_its_interval():
     x, y, *others = reference.scores(7, 8, count=8)
     tables = frame(**{f"m{at}": scores for at, scores in enumerate([x, *others])}), frame(h=y)

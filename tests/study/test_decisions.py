@@ -129,6 +129,7 @@ def test_a_users_direction_survives_a_file_and_turns_the_gate(run, tmp_path, suf
         (M, {"resamples": 0}, "--resamples"),
         (M, {"resamples": 10}, "--resamples"),
         (M[:, :4], {}, "cannot tell whether s"),
+        (M[:, :6], {}, "6 topics are too few for 2 tests"),
     ],
 )
 def test_a_gate_that_could_not_fail_is_refused(scores, options, message):
