@@ -127,7 +127,9 @@ def plot_correlations(
     found = correlations(study, plan)
     if not (rows := [row for row in found.rows if not math.isnan(row.value)]):
         raise InputError(f"there is no correlation to draw. {' '.join(found.caveats)}")
-    return _finished(drawing.draw_correlations(rows, study.signs), output, found.caveats)
+    turn = -1 if rows[0].judgment in study.penalties else 1
+    signs = {metric: turn * sign for metric, sign in study.signs.items()}
+    return _finished(drawing.draw_correlations(rows, signs), output, found.caveats)
 
 
 def _loaded(

@@ -120,7 +120,7 @@ def draw_correlations(rows: Sequence[Correlation], signs: Mapping[str, int]) -> 
     """
 
     def drawn(row: Correlation) -> tuple[str, tuple[float, float, float]]:
-        if signs[row.metric] * (signs[row.judgment] or 1) < 0:
+        if signs[row.metric] < 0:
             return f"{row.metric} (negated)", (-row.value, -row.high, -row.low)
         return row.metric, (row.value, row.low, row.high)
 
