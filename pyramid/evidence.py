@@ -74,8 +74,11 @@ class Evidence:
         kept = pairs.total(
             self._weights.bigrams.count(topics[pairs.owners], pairs.codes).clip(0, 1)
         )
-        rate = (kept + 0.75) / (np.bincount(pairs.owners, minlength=pairs.size) + 2)
-        return np.minimum(rate / _IN_ORDER, 1)[self.grid.peers] ** 2
+        tried = np.bincount(pairs.owners, minlength=pairs.size)
+        # The 0.9 and the 2 give the benefit of the doubt to a peer with few such neighbours.
+        rate = (kept - tried * self._weights.chance[topics] + 0.9) / (tried + 2)
+        found: Floats = (rate / _IN_ORDER).clip(0.1, 1)[self.grid.peers] ** 2
+        return found
 
     def feature(self, name: str) -> Floats:
         """`several:NAME` is a feature that is 0 where the pyramid has a single model."""

@@ -9,6 +9,7 @@ from pyramid.overlap import Ints
 from pyramid.scus import Span
 
 _LONGEST_SENTENCE, _PIECE = 150, 50  # words
+_LONGEST_FUNCTION_WORD = 4  # letters
 
 
 class Tokenised(Protocol):
@@ -40,6 +41,12 @@ class Language:
     stem: Callable[[str], str]
     stop_words: frozenset[str]
     function_words: frozenset[str]
+
+    def is_function_word(self, word: str) -> bool:
+        if self.function_words:
+            return word in self.function_words
+        # Without a list, length is the best guide: in any language the commonest words are short.
+        return len(word) <= _LONGEST_FUNCTION_WORD and word.isascii() and word.isalpha()
 
     def short_sentences(self, text: str) -> list[Span]:
         """The sentences, with a run-on one in pieces."""

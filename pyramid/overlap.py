@@ -45,7 +45,9 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
 
 def firsts(values: Ints) -> Ints:
     """Where each run of equal values starts."""
-    return np.flatnonzero(np.diff(values, prepend=-1))
+    is_first = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=is_first[1:])
+    return is_first.nonzero()[0]
 
 
 def earlier(owners: Ints, codes: Ints) -> Ints:
@@ -72,7 +74,7 @@ class Bags:
         keys = owners << 32 | codes
         keys.sort()
         starts = firsts(keys)
-        counts, keys = np.diff(starts, append=len(keys)), keys[starts]
+        counts, keys = np.append(starts[1:], len(keys)) - starts, keys[starts]
         return cls(size, keys >> 32, keys & _LOW, counts)
 
     def merged(self, groups: Ints, size: int) -> Bags:

@@ -2,9 +2,10 @@
 
 import copy
 import re
+import struct
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise, repeat
 from typing import NamedTuple, Self
 from zlib import crc32
 
@@ -42,7 +43,7 @@ def term_of(word: str, language: Language) -> Term:
     letters = 2 if _DENSE.match(word) else 1
     weight = (min(letters * len(stem), 10) / 5) ** 0.3  # longer words are rarer
     # A space keeps the long key of a short word apart from its short key.
-    if word in language.function_words:
+    if language.is_function_word(word):
         return Term(stem, f"{stem} ", weight, False)
     if stem.isdigit():
         return Term(stem, f"{stem} ", 2 * weight, True)
@@ -53,24 +54,22 @@ def term_of(word: str, language: Language) -> Term:
     return Term(stem[: 4 // letters], f"{stem[: 5 // letters]} ", weight, True)
 
 
-def _code(text: str) -> int:
-    return crc32(text.encode())
-
-
 @lru_cache(maxsize=1 << 16)
-def _row(word: str, language: Language) -> tuple[float, ...]:
+def _row(word: str, language: Language) -> bytes:
+    """What `Phrases` needs to know of a word, as seven floats."""
     term = term_of(word, language)
-    codes = map(_code, (word, language.stem(word), term.short, term.long))
-    return *codes, term.weight, term.is_content, word in language.stop_words
+    codes = map(crc32, map(str.encode, (word, language.stem(word), term.short, term.long)))
+    return struct.pack("7d", *codes, term.weight, term.is_content, word in language.stop_words)
 
 
 @lru_cache(maxsize=1 << 16)
-def _grams(word: str) -> tuple[int, ...]:
+def _grams(word: str) -> bytes:
     if _DENSE.match(word):  # three for each character, as its letters would give
         runs = [*word, *(char * 2 for char in word), *map("".join, pairwise(f"{word} "))]
-        return tuple(map(_code, runs))
-    padded = f" {word} "
-    return tuple([_code(padded[at : at + 4]) for at in range(max(1, len(word) - 1))])
+    else:
+        padded = f" {word} "
+        runs = [padded[at : at + 4] for at in range(max(1, len(word) - 1))]
+    return struct.pack(f"{len(runs)}q", *map(crc32, map(str.encode, runs)))
 
 
 def _mixed(one: Ints, other: Ints) -> Ints:
@@ -85,7 +84,8 @@ class Phrases:
         tokens = language.tokenize(texts)
         self.size, self._vocabulary = len(texts), tokens.vocabulary
         self._ids, self.owners = tokens.ids, group_of(np.diff(tokens.text_starts))
-        table = np.array([_row(word, language) for word in self._vocabulary]).reshape(-1, 7).T
+        rows = b"".join(map(_row, self._vocabulary, repeat(language)))
+        table = np.frombuffer(rows).reshape(-1, 7).T
         self._words, self._stems, self._short, self._long = table[:4].astype(np.int64)
         self._weights, (self._is_content, self._is_stop) = table[4], table[5:].astype(bool)
 
@@ -150,7 +150,7 @@ class Phrases:
     def grams(self) -> Entries:
         """Each run of four letters in a content word."""
         grams = list(map(_grams, self._vocabulary))
-        counts, codes = lengths(grams), np.fromiter(chain.from_iterable(grams), np.int64)
+        counts, codes = lengths(grams) // 8, np.frombuffer(b"".join(grams), np.int64)
         is_content = self.is_content
         ids = self._ids[is_content]
         owners = self.owners[is_content].repeat(counts[ids])

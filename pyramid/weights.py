@@ -81,6 +81,8 @@ class Weights:
         self.words = _joined(topics, [(of[side.owners], side.keys) for side, of in sides])
         bigrams = [(of[side.owners], *side.bigrams()) for side, of in sides]
         self.bigrams = _joined(topics, [(of[places], codes) for of, places, codes in bigrams])
+        sizes = [np.bincount(one.owners, minlength=topics) for one in (self.bigrams, self.words)]
+        self.chance = sizes[0] / sizes[1].clip(1) ** 2  # that two of its words are neighbours
 
     def _idf(self, holders: Bags, topics: Ints, codes: Ints) -> Floats:
         """Over a pyramid's own SCUs, scaled so that the rarest have 1."""

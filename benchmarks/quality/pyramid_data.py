@@ -3,13 +3,14 @@
 import csv
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 
+import evalkit
 from benchmarks.harness import DATA
 from evalkit.arrays import Floats
 from evalkit.campaign import TopicView
@@ -66,6 +67,21 @@ class Judged:
                 places = places[places >= 0]
                 row += np.bincount(places, minlength=len(row)) / max(len(places), 1)
         return overlap
+
+
+def scored(topics: Sequence[TopicView], **options: Any) -> dict[str, Floats]:
+    """Each measure of `evalkit.score`, for the topics' peers end to end."""
+    peers: dict[str, dict[str, str]] = defaultdict(dict)
+    for topic in topics:
+        for system, peer in zip(topic.systems, topic.peers, strict=True):
+            peers[system][topic.name] = peer
+    models = {topic.name: list(topic.models) for topic in topics}
+    scores = evalkit.score(peers=peers, models=models, **options)
+    rows, columns = (
+        {name: at for at, name in enumerate(names)} for names in (scores.systems, scores.topics)
+    )
+    cells = [(rows[system], columns[topic.name]) for topic in topics for system in topic.systems]
+    return {name: scores[name][*zip(*cells, strict=True)] for name in scores.measures}
 
 
 def within_topics(ours: Iterable[Floats], theirs: Iterable[Floats]) -> Floats:

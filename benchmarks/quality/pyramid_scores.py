@@ -1,105 +1,70 @@
-"""How well each metric agrees with manual pyramid scores.
+"""How well each metric agrees with people's pyramid scores, within topics.
 
-    python -m benchmarks.quality.pyramid_scores [--no-embeddings]
+    python -m benchmarks.quality.pyramid_scores
 
-SoftPan's figures on DUC 2006 and REALSumm are from coefficients that never saw the topic.
+"Unseen" figures are from coefficients that were fitted on the other four collections.
 """
 
 import sys
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Sequence
 
 import numpy as np
-from scipy.stats import spearmanr
 
 import evalkit
-from benchmarks.quality.pyramid_data import Judged, duc, realsumm
-from benchmarks.quality.pyramid_fit import Examples, cross_validated, kinds
+from benchmarks.quality.pyramid_data import COLLECTIONS, scored, within_topics
+from benchmarks.quality.pyramid_fit import FEATURES, Examples, fit, others
 from evalkit.arrays import Floats
 from evalkit.tables import Table, write_table
 from pyramid.softpan import fitted
-
-NAMES = ("DUC 2006", "REALSumm", "DUC 2007 sample")
-ROUGE = ("rouge-1", "rouge-2", "rouge-l", "rouge-su4")
-
-
-def scored(collection: Sequence[Judged], **options: object) -> dict[str, Floats]:
-    """topics × systems for each measure, in the collection's own order."""
-    topics = [one.topic for one in collection]
-    peers = {
-        system: {topic.name: topic.peers[at] for topic in topics}
-        for at, system in enumerate(topics[0].systems)
-    }
-    models = {topic.name: list(topic.models) for topic in topics}
-    scores = evalkit.score(peers=peers, models=models, **options)
-    places = np.ix_(
-        [scores.systems.index(system) for system in peers],
-        [scores.topics.index(topic) for topic in models],
-    )
-    return {measure: scores[measure][places].T for measure in scores.measures}
-
-
-def metrics(collections: Sequence[Sequence[Judged]]) -> Iterator[tuple[str, list[Floats]]]:
-    for stopwords, note in (("keep", ""), ("drop", ", no stop words")):
-        tables = [scored(one, metrics=ROUGE, stopwords=stopwords) for one in collections]
-        for name in ROUGE:
-            yield f"{name}-r{note}", [table[f"{name}-r"] for table in tables]
-    manual = [{judged.topic.name: judged.pyramid for judged in one} for one in collections]
-    for kind, pyramids in (("manual", manual), ("built", ["auto"] * len(collections))):
-        pairs = zip(collections, pyramids, strict=True)
-        tables = [scored(one, metrics=["autopan2"], pyramids=given) for one, given in pairs]
-        yield f"autopan2, {kind}", [table["autopan2"] for table in tables]
-    for kind in kinds():
-        *seen, unseen = (Examples(one, kind) for one in collections)
-        shipped = np.array(list(fitted()[kind].values()))
-        yield f"softpan, {kind}", [*cross_validated(seen), unseen.scores(shipped)]
-
-
-def within_topics(ours: Floats, theirs: Floats) -> Floats:
-    """Pearson's r in each topic; NaN where all the peers have one score."""
-    pairs = zip(ours, theirs, strict=True)
-    return np.array(
-        [np.corrcoef(a, b)[0, 1] if np.ptp(a) and np.ptp(b) else np.nan for a, b in pairs]
-    )
 
 
 def lead(ours: Floats, rival: Floats) -> str:
     """The mean difference over topics, with a 95% bootstrap interval."""
     gaps = (ours - rival)[~np.isnan(ours - rival)]
-    means = np.random.default_rng(0).choice(gaps, (10_000, len(gaps))).mean(axis=1)
+    means = np.random.default_rng(0).choice(gaps, (2_000, len(gaps))).mean(axis=1)
     low, high = np.percentile(means, [2.5, 97.5])
     return f"{gaps.mean():+.3f} ({low:+.3f} to {high:+.3f})"
 
 
 def main() -> None:
-    collections = duc(), realsumm(), duc("duc2007-update-sample")
-    truths = [np.array([judged.scores for judged in one]) for one in collections]
-    rows, details, by_topic = [], [], {}
-    for name, tables in metrics(collections):
-        pairs = list(zip(tables, truths, strict=True))
-        by_topic[name] = [within_topics(*pair) for pair in pairs]
-        means = [(ours.mean(axis=0), theirs.mean(axis=0)) for ours, theirs in pairs]
-        levels = [*map(np.nanmean, by_topic[name]), *(np.corrcoef(*pair)[0, 1] for pair in means)]
-        rows.append([name, *(f"{value:.3f}" for value in levels)])
-        if "pan" in name:
-            figures = spearmanr(*means[0])[0], *(ours.mean() for ours in tables)
-            details.append([name, *(f"{value:.3f}" for value in figures)])
-    details.append(["manual score", "", *(f"{truth.mean():.3f}" for truth in truths)])
-    columns = [f"{name}, {level}" for level in ("summary", "system") for name in NAMES]
-    rouges = [values for name, values in by_topic.items() if name.startswith("rouge")]
-    by_topic["the best ROUGE"] = [max(one, key=np.nanmean) for one in zip(*rouges, strict=True)]
-    leads = []
-    for name in (f"softpan, {kind}" for kind in kinds()):
-        rival = name.partition("+")[0] if "+" in name else "the best ROUGE"
-        leads.append(
-            [name, rival, *map(lead, by_topic[name][:2], by_topic[rival][:2], strict=False)]
+    warnings.simplefilter("ignore", evalkit.Notice)
+    collections = [load() for load in COLLECTIONS.values()]
+    truths = [np.array([one.scores for one in collection]) for collection in collections]
+    rows: list[list[str]] = []
+
+    def add(name: str, tables: Sequence[Floats]) -> list[Floats]:
+        by_topic = list(map(within_topics, tables, truths, strict=True))
+        rows.append([name, *(f"{np.nanmean(one):.3f}" for one in by_topic)])
+        return by_topic
+
+    rouges, autopans = [], []
+    for collection, truth in zip(collections, truths, strict=True):
+        topics = [one.topic for one in collection]
+        recalls = [
+            np.reshape(values, truth.shape)
+            for stopwords in ("keep", "drop")
+            for measure, values in scored(topics, stopwords=stopwords).items()
+            if measure.endswith("-r")
+        ]
+        rouges.append(
+            max(recalls, key=lambda ours, truth=truth: np.nanmean(within_topics(ours, truth)))
         )
-    for table in (
-        Table(["metric", *columns], rows),
-        Table(["metric", "over", *NAMES[:2]], leads),
-        Table(["metric", "DUC 2006, system, Spearman", *(f"{n}, mean" for n in NAMES)], details),
-    ):
-        write_table(table, "markdown", sys.stdout)
-        print()
+        given = {one.topic.name: one.pyramid for one in collection}
+        autopans.append(scored(topics, metrics="autopan2", pyramids=given)["autopan2"])
+    best = add("the best ROUGE recall", rouges)
+    add("autopan2, manual", [np.reshape(a, b.shape) for a, b in zip(autopans, truths, strict=True)])
+    for kind in FEATURES:
+        examples = [Examples.of(collection, kind) for collection in collections]
+        unseen = [one.scores(fit(others(examples, at))) for at, one in enumerate(examples)]
+        shipped = [one.scores(np.array([*fitted()[kind].values()])) for one in examples]
+        add(f"softpan, {kind}, as shipped", shipped)
+        by_topic = add(f"softpan, {kind}, unseen", unseen)
+        rows.append(["  over the best ROUGE", *map(lead, by_topic, best, strict=True)])
+        for name, tables in (("as shipped", shipped), ("unseen", unseen)):
+            rows.append([f"  mean score, {name}", *(f"{table.mean():.3f}" for table in tables)])
+    rows.append(["people's mean score", *(f"{truth.mean():.3f}" for truth in truths)])
+    write_table(Table(["", *COLLECTIONS], rows), "markdown", sys.stdout)
 
 
 if __name__ == "__main__":

@@ -4,12 +4,12 @@ python -m benchmarks.quality.pyramid_units
 """
 
 import sys
+from dataclasses import replace
 
 import numpy as np
-from evalkit.scoring.pyramid_matches import match_topic
 
 from benchmarks.quality.pyramid_data import duc
-from evalkit.scoring.settings import Settings
+from evalkit.pyramids.matches import pyramid_metric
 from evalkit.tables import Table, write_table
 from pyramid.scus import Contributor, Pyramid
 
@@ -67,8 +67,7 @@ def matches() -> Table:
     """Precision and recall of what `annotate` marks. SoftPan's coefficients saw these topics."""
     found, truth = [], []
     for judged in duc():
-        pyramids = {judged.topic.name: judged.pyramid}
-        for match in match_topic(judged.topic, pyramids, Settings()):
+        for match in pyramid_metric("given").match(replace(judged.topic, pyramid=judged.pyramid)):
             assert match is not None
             found += [(scu.window is not None, scu.found) for scu in match.scus]
         truth += judged.holds.ravel().tolist()

@@ -9,12 +9,17 @@ from evalkit.text.analysis import Analysis
 from evalkit.text.batch import tokenize_prepared
 from evalkit.text.cleaning import tidy
 from evalkit.text.guessing import guess_language
-from evalkit.text.languages import function_words, is_english
+from evalkit.text.languages import OTHER, function_words, is_english
 from evalkit.text.sentences import sentence_spans
+from evalkit.text.stems import stop_words
 from pyramid.building import build
 from pyramid.language import Language
 from pyramid.scus import Pyramid
 
+_ENGLISH = re.compile(r"(?i)\b(?:the|of|to|and|for|with|from|has|have|are|were|that)\b")
+_TWO_LETTERS = re.compile(r"(?<!\S)[A-Za-z][a-z](?= )")
+# These say little in an English name, and nothing in a text too short to be known for foreign.
+_PARTICLES = frozenset(["de", "des", "du", "la", "le", "les", "el", "los", "las", "da", "di", "il", "der", "wa", "ya", "na"])
 _WRAP = re.compile(r"(?<=[\w,])[ \r]*\n(?=[a-z]+\b)")
 
 
@@ -54,7 +59,15 @@ def _without_wraps(model: str) -> str:
 
 def reading_of(models: Sequence[str], analysis: Analysis = Analysis()) -> TopicReading:  # noqa: B008
     """Where no language is named, the models tell it: `de` is no content word in French."""
-    return _reading(analysis, analysis.language or guess_language(*sorted(models)))
+    code = analysis.language or guess_language(*sorted(models))
+    return _reading(analysis, code or (OTHER if _seems_foreign(" ".join(models)) else None))
+
+
+def _seems_foreign(text: str) -> bool:
+    """A headline or a small language gives too little for a guess, but it is still not English."""
+    if _ENGLISH.search(text):
+        return False
+    return len(set(map(str.lower, _TWO_LETTERS.findall(text))) - stop_words()) > 1
 
 
 def reading_for(pyramid: Pyramid, analysis: Analysis = Analysis()) -> TopicReading:  # noqa: B008
@@ -69,15 +82,16 @@ def _reading(analysis: Analysis, code: str | None) -> TopicReading:
 
 @cache
 def _language(analysis: Analysis) -> Language:
-    code = analysis.language
+    code = "en" if is_english(analysis.language) else str(analysis.language)
+    slight = function_words(code) or analysis.stop_words
     return Language(
-        "en" if code is None or is_english(code) else code,
+        code,
         analysis.words,
         analysis.spans,
         partial(tokenize_prepared, analysis=analysis.as_written),
-        partial(sentence_spans, mode="auto", language=code),
+        partial(sentence_spans, mode="auto", language=analysis.language),
         tidy,
         analysis.stem,
         analysis.stop_words,
-        function_words(code) or analysis.stop_words,
+        slight | _PARTICLES if code == "en" else slight,
     )

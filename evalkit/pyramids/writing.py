@@ -137,7 +137,7 @@ def convert(inputs: Sequence[Path], output: PathLike, overwrite: bool) -> list[P
 
 def _holds_annotations(path: Path) -> bool:
     if path.is_dir():
-        return any(suffix(entry) == ".pan" for entry in list_folder(path))
+        return any(suffix(entry.path) == ".pan" for entry in list_folder(path))
     if not is_table(path):
         return suffix(path) == ".pan"
     try:

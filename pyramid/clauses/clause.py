@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pyramid.scus import Span
 
 _PAIRS = ("()", "[]", "“”", "«»", "（）", "「」", "《》", "‘’", '""', "''")
-_PAIRED = re.compile(f"[{re.escape(''.join(_PAIRS))}]")
+PAIRED = re.compile(f"[{re.escape(''.join(_PAIRS))}]")
 
 
 class Clause(NamedTuple):
@@ -19,7 +19,7 @@ class Clause(NamedTuple):
 
 def widened(text: str, start: int, end: int) -> Span:
     """A stretch of text, with the quotation mark or bracket beside it that it leaves open."""
-    if _PAIRED.search(text, start, end):
+    if PAIRED.search(text, start, end):
         for opening, closing in _PAIRS:
             opened, closed = text.count(opening, start, end), text.count(closing, start, end)
             if opened % 2 if opening == closing else opened != closed:

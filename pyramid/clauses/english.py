@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 
-from pyramid.clauses.clause import Clause, capitalised, widened
+from pyramid.clauses.clause import PAIRED, Clause, capitalised, widened
 from pyramid.clauses.tags import TOKEN, tags_of
 
 _FEWEST_IN_CLAUSE, _FEWEST_IN_PHRASE = 3, 2  # content words
@@ -68,11 +68,12 @@ class _Sentence:
 
     def __init__(self, text: str, tokens: list[re.Match[str]], referents: dict[str, str]) -> None:
         self.text, self.tokens, self.referents = text, tokens, referents
-        self.plain = tags_of([token[0] for token in tokens])
+        self.plain = tags_of(list(map(re.Match[str].group, tokens)))
         self.tags = _VERB.sub("!", self.plain)
         self.content = [0, *accumulate(map(str.isupper, self.plain))]
         self.subject = referents.get("", "")
         self.found: list[Clause] = []
+        self.has_pairs = PAIRED.search(text)
 
     def clauses(self) -> list[Clause]:
         tags = self.tags
@@ -199,7 +200,7 @@ class _Sentence:
 
     def _remember(self, start: int, end: int) -> None:
         """Note a clause's subject, for the clauses that leave it out or have a pronoun."""
-        end = start + max(1, len(re.split("[rh]", self.tags[start:end])[0].rstrip("a,")))
+        end = start + max(1, len(self.tags[start:end].replace("h", "r").split("r")[0].rstrip("a,")))
         self.subject = self.referents[""] = self._short(start, end)
         if self.tags[start] == "u":
             return
@@ -236,7 +237,8 @@ class _Sentence:
     def _span(self, start: int, end: int) -> tuple[int, int]:
         while end - 1 > start and self.tags[end - 1] in ",;":
             end -= 1
-        return widened(self.text, self.tokens[start].start(), self.tokens[end - 1].end())
+        span = self.tokens[start].start(), self.tokens[end - 1].end()
+        return widened(self.text, *span) if self.has_pairs else span
 
 
 def _end_of(pattern: re.Pattern[str], tags: str, start: int) -> int:

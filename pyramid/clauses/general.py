@@ -56,8 +56,8 @@ def clauses(sentences: Iterable[str], language: Language) -> Iterator[list[Claus
 def _clauses(text: str, language: Language) -> Iterator[Clause]:
     words, spans = language.words(text), language.spans(text)
     coordinators, relatives, openers = _KINDS.get(language.code, _NONE)
-    slight = language.function_words, coordinators, relatives, openers
-    is_content = [not any(word in kind for kind in slight) for word in words]
+    connectives = coordinators | relatives | openers
+    is_content = [not (language.is_function_word(word) or word in connectives) for word in words]
     content = [0, *accumulate(is_content)]
     gaps = ["", *(text[end : start + 1] for (_, end), (start, _) in pairwise(spans))]
 

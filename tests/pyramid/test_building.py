@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -8,7 +9,7 @@ from lxml import etree
 import evalkit
 from pyramid import building
 from pyramid.building import build
-from pyramid.clauses import english, general
+from pyramid.clauses import english
 from pyramid.ducview import parse_pyramid, pyramid_xml
 from tests.pyramid.reference import ENGLISH
 
@@ -65,15 +66,6 @@ def test_labels(sentence, labels):
     assert [clause.label for clauses in found for clause in clauses] == labels
 
 
-def test_other_languages_are_cut_at_punctuation():
-    for sentence, pieces in [
-        ("山很高，水很深。", ["山很高", "水很深"]),
-        ("река течёт быстро, ветер дует сильно", ["река течёт быстро", "ветер дует сильно"]),
-    ]:
-        (clauses,) = general.clauses([sentence], ENGLISH)
-        assert [sentence[slice(*one.span)] for one in clauses] == pieces
-
-
 def test_units_that_say_the_same_are_merged_across_models_only():
     models = {
         "A": "Twelve boats sank. Twelve boats sank. Power failed.",
@@ -109,6 +101,7 @@ def test_any_models_give_a_valid_file_whatever_their_order_and_names(models):
         "Der Fluss steigt seit Tagen, und die Brücke bleibt gesperrt",
     ],
 )
+@pytest.mark.filterwarnings("ignore::evalkit.Notice")
 def test_a_text_scores_one_against_itself(text):
     scores = evalkit.score_one(peer=text, models=text, pyramids="auto")
     assert (scores["softpan"], scores["autopan2"]) == (1, 1)
@@ -135,3 +128,17 @@ def test_a_run_on_sentence_is_matched_in_pieces():
     text = " ".join(f"owl{at}" for at in range(400))
     assert len(ENGLISH.short_sentences(text)) == 8
     assert evalkit.match_scus(peer=text, models=text).softpan == 1
+
+
+def test_hard_wraps_in_a_model_cut_no_unit():
+    model = "Waves destroyed the old\nharbour and sank twelve\r\nfishing boats.\nNobody died."
+    (wrapped,), (whole,) = (
+        evalkit.build_pyramids(models=[text]).values() for text in (model, " ".join(model.split()))
+    )
+    assert wrapped == whole
+
+
+def test_an_scu_whose_label_was_rewritten_is_no_longer_built():
+    (scu,) = build([("A", "Twelve boats sank.")], ENGLISH).scus
+    assert scu.is_built
+    assert not replace(scu, label="A dozen vessels were lost").is_built

@@ -157,3 +157,53 @@ def test_a_pyramids_author_is_marked_without_models(fixtures):
     texts = {"A": {"storm": (fixtures / "models/storm.A.txt").read_text()}, "B": {"storm": "Rain."}}
     frame = evalkit.score(peers=texts, pyramids=fixtures / "pyramids").to_frame()
     assert list(frame["is_author"]) == [True, False]
+
+
+@pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx"])
+def test_files_become_a_table_and_the_same_files_again(fixtures, run, tmp_path, name):
+    for kind, read in (
+        ("pyramids", evalkit.read_pyramids),
+        ("annotations", evalkit.read_annotations),
+    ):
+        table, again = tmp_path / f"{kind}-{name}", tmp_path / kind
+        run("pyramid", "convert", fixtures / kind, "-o", table)
+        run("pyramid", "convert", table, "-o", again)
+        assert read(fixtures / kind) == read(table) == read(again)
+
+
+def test_each_annotator_gets_a_file(fixtures, tmp_path):
+    (peer,) = evalkit.read_annotations(fixtures / "annotations/storm.extract.pan")
+    both = [peer._replace(annotator=name) for name in ("a.b", "c")]
+    assert len(evalkit.write_annotations(both, tmp_path)) == 2
+    assert evalkit.read_annotations(tmp_path) == both
+
+
+def test_labels_from_a_sheet_score_the_same_as_files(run, tmp_path):
+    (tmp_path / "labels.csv").write_text(
+        "topic,system,scu,present\nt,a,=Owls hunt,1\nt,a,Snow fell,0\n"
+    )
+    run("pyramid", "convert", tmp_path / "labels.csv", "-o", tmp_path / "pans")
+    with pytest.warns(evalkit.Notice, match="manpan1 is empty"):
+        scores = [evalkit.manual_scores(tmp_path / name) for name in ("labels.csv", "pans")]
+    assert scores[0].equals(scores[1])
+    assert scores[0]["manpan2"][0] == 0.5
+
+
+def test_a_table_of_texts_is_built_from_and_annotated(run, tmp_path):
+    texts, scus, labels = (tmp_path / name for name in ("runs.csv", "scus.xlsx", "labels.tsv"))
+    texts.write_text("gpt,reference\nOwls hunt mice.,Owls hunt mice. Snow fell early.\n")
+    run("pyramid", "build", texts, "--models", "reference", "-o", scus)
+    run("pyramid", "annotate", texts, "--peers", "gpt", "--pyramids", scus, "-o", labels)
+    assert evalkit.manual_scores(labels)["manpan2"].tolist() == [0.5]
+    assert ".xlsx" in run("pyramid", "convert", scus, "-o", tmp_path / "x.parquet", code=2).stderr
+
+
+def test_a_system_that_skips_topics_is_listed_apart(fixtures, run, tmp_path):
+    folder = shutil.copytree(fixtures / "annotations", tmp_path / "pans")
+    for path in sorted(folder.glob("*.abstract.pan"))[1:]:
+        path.unlink()
+    means = evalkit.manual_scores(folder, means=True)
+    assert means.iloc[-1][["system", "topics"]].tolist() == ["abstract", 1]
+    assert means["is_comparable"].tolist() == [True] * 4 + [False]
+    assert means["manpan2"].idxmax() == 4
+    assert "listed apart" in run("pyramid", "score", folder, "--means").stdout

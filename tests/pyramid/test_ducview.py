@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
+import evalkit
 from evalkit import InputError, Notice, read_annotations, read_pyramids
 from evalkit.readers.pyramids import ducview_models, ducview_peers, pan_name, pan_path, pyr_path
 from pyramid import ducview
@@ -181,3 +182,27 @@ def test_a_missed_header_is_noticed(fixtures, tmp_path, author):
 def test_real_pyramids_raise_no_doubt(data):
     assert len(read_pyramids(data / "duc2006/pyramids")) == 20
     assert len(read_pyramids(data / "duc2007-update-sample/pyramids")) == 3
+
+
+def test_one_model_is_written_without_a_header_pattern(tmp_path):
+    pyramids = evalkit.build_pyramids(
+        models={"t": {"Ann": "Owls hunt.\n---\nx\n---"}}, output=tmp_path
+    )
+    assert "<startDocumentRegEx" not in (tmp_path / "t.pyr").read_text()
+    assert evalkit.read_pyramids(tmp_path) == pyramids
+
+
+def test_offsets_are_utf16_units_and_older_files_still_open(tmp_path):
+    models = {"t": "Owls 🦉🦉🦉🦉🦉🦉 fly. Ha ha. Ha ha. Ha ha. Snow fell."}
+    pyramid = evalkit.build_pyramids(models=models, output=tmp_path)["t"]
+    tree, units = etree.parse(tmp_path / "t.pyr"), pyramid.text.encode("utf-16-le")
+    for part in tree.iter("part"):
+        start, end = (2 * int(part.get(name)) for name in ("start", "end"))
+        assert units[start:end].decode("utf-16-le") == part.get("label")
+    assert evalkit.read_pyramids(tmp_path)["t"] == pyramid
+    for part, scu in zip(tree.iter("part"), pyramid.scus, strict=True):  # as 0.1.0 counted
+        part.attrib.update(
+            zip(("start", "end"), map(str, scu.contributors[0].spans[0]), strict=True)
+        )
+    tree.write(tmp_path / "t.pyr")
+    assert evalkit.read_pyramids(tmp_path)["t"] == pyramid
