@@ -16,10 +16,11 @@ from pyramid.building import build
 from pyramid.language import Language
 from pyramid.scus import Pyramid
 
+_DEFAULT = Analysis()
 _ENGLISH = re.compile(r"(?i)\b(?:the|of|to|and|for|with|from|has|have|are|were|that)\b")
 _TWO_LETTERS = re.compile(r"(?<!\S)[A-Za-z][a-z](?= )")
 # These say little in an English name, and nothing in a text too short to be known for foreign.
-_PARTICLES = frozenset(["de", "des", "du", "la", "le", "les", "el", "los", "las", "da", "di", "il", "der", "wa", "ya", "na"])
+_PARTICLES = "de des du la le les el los las da di il der wa ya na"
 _WRAP = re.compile(r"(?<=[\w,])[ \r]*\n(?=[a-z]+\b)")
 
 
@@ -57,7 +58,7 @@ def _without_wraps(model: str) -> str:
     return _WRAP.sub(" ", model) if model[:1].isupper() else model
 
 
-def reading_of(models: Sequence[str], analysis: Analysis = Analysis()) -> TopicReading:  # noqa: B008
+def reading_of(models: Sequence[str], analysis: Analysis = _DEFAULT) -> TopicReading:
     """Where no language is named, the models tell it: `de` is no content word in French."""
     code = analysis.language or guess_language(*sorted(models))
     return _reading(analysis, code or (OTHER if _seems_foreign(" ".join(models)) else None))
@@ -70,7 +71,7 @@ def _seems_foreign(text: str) -> bool:
     return len(set(map(str.lower, _TWO_LETTERS.findall(text))) - stop_words()) > 1
 
 
-def reading_for(pyramid: Pyramid, analysis: Analysis = Analysis()) -> TopicReading:  # noqa: B008
+def reading_for(pyramid: Pyramid, analysis: Analysis = _DEFAULT) -> TopicReading:
     return reading_of(list(map(pyramid.text_of, pyramid.models)), analysis)
 
 
@@ -93,5 +94,5 @@ def _language(analysis: Analysis) -> Language:
         tidy,
         analysis.stem,
         analysis.stop_words,
-        slight | _PARTICLES if code == "en" else slight,
+        slight.union(_PARTICLES.split()) if code == "en" else slight,
     )

@@ -22,7 +22,7 @@ TEXTS = {
     ],
     "es": [
         "El alcalde de la ciudad anunció que el puente se cerrará por las obras.",
-        "Los precios de la fruta bajaron en el norte del país, según un estudio que se publicó ayer.",
+        "Los precios de la fruta bajaron en el norte del país, según un estudio de ayer.",
         "La huelga de los trenes",
     ],
     "ru": [
@@ -112,10 +112,10 @@ def test_a_paraphrase_is_found(code, peer):
     [
         (
             "de",
-            "Die Stadt schließt das alte Hallenbad, weil dessen Dach seit Jahren Wasser durchlässt.",
+            "Die Stadt schließt das alte Hallenbad, weil das Dach kaltes Wasser durchlässt.",
             [
                 "Die Stadt schließt das alte Hallenbad",
-                "Die Stadt schließt das alte Hallenbad, weil dessen Dach seit Jahren Wasser durchlässt",
+                "Die Stadt schließt das alte Hallenbad, weil das Dach kaltes Wasser durchlässt",
             ],
         ),
         (
