@@ -21,6 +21,7 @@ NAMES = (
     "pyramids",
     "study",
     "summarizers",
+    "extracts",
     "alignment",
     "report",
     "startup",

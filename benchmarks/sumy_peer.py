@@ -9,7 +9,8 @@ from sumy.summarizers.lex_rank import LexRankSummarizer
 from sumy.summarizers.text_rank import TextRankSummarizer
 from sumy.utils import get_stop_words
 
-from summarizers import Topic
+from benchmarks.harness import DATA
+from summarizers import Topic, read_corpus
 from summarizers.selection import select
 
 SUMY = {"lexrank": LexRankSummarizer, "textrank": TextRankSummarizer}
@@ -22,11 +23,15 @@ class Words:
         return tuple(filter(Tokenizer._is_word, word_tokenize(text, preserve_line=True)))
 
 
-def sumy_summary(name: str, topic: Topic, stemmed: bool = True) -> str:
-    """`stemmed` is sumy as its README and command have it, with stems and stop words."""
-    summarizer = SUMY[name](Stemmer("english")) if stemmed else SUMY[name]()
-    if stemmed:
-        summarizer.stop_words = get_stop_words("english")
+def summeval() -> list[Topic]:
+    folder = DATA / "judged" / "summeval"
+    return read_corpus(sources=folder / "sources.jsonl", models=folder / "models.jsonl")
+
+
+def sumy_summary(name: str, topic: Topic) -> str:
+    """With stems and stop words, as sumy's own command has it."""
+    summarizer = SUMY[name](Stemmer("english"))
+    summarizer.stop_words = get_stop_words("english")
 
     def within_budget(best_first):
         chosen = select((topic.sentences[each.order] for each in best_first), topic.budget)

@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, issparse
 from sklearn import config_context
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from evalkit.arrays import Floats
 from evalkit.errors import check_choice
 
 MOST_PRECOMPUTED = 16_000  # training rows: their kernel matrix takes 2 GB
-_CACHE_MB = 512  # for libsvm, when it works out the kernel itself
+_MOST_WITH_A_RARE_CLASS = 4_000
+_RARE = 1 / 30
+_CACHE_MB = 2000  # libsvm fills only what it needs, and each value that it forgets is slow
 _ROWS_AT_A_TIME = 256
 
 
@@ -68,7 +70,7 @@ def fit_svm(svm: Any, features: Any, targets: ArrayLike) -> KernelMachine:
     rows = csr_array(features, dtype=float)
     gamma = _scale_gamma(rows) if svm.gamma == "scale" else float(svm.gamma)
     kernel = Kernel(svm.kernel, gamma, svm.degree, float(svm.coef0))
-    if issparse(features) and rows.shape[0] <= MOST_PRECOMPUTED and not _mostly_repeats(rows):
+    if issparse(features) and _wants_matrix(svm, rows, targets):
         with config_context(assume_finite=True):
             fitted = clone(svm).set_params(kernel="precomputed").fit(kernel(rows, rows), targets)
     else:
@@ -77,9 +79,15 @@ def fit_svm(svm: Any, features: Any, targets: ArrayLike) -> KernelMachine:
     return KernelMachine(kernel, rows[fitted.support_], weights, float(fitted.intercept_[0]))
 
 
-def _mostly_repeats(rows: csr_array) -> bool:
-    """Many draws from a few rows need few of their kernel values."""
-    return bool(len(np.unique(rows @ np.arange(rows.shape[1]))) < min(rows.shape[0] / 10, 1000))
+def _wants_matrix(svm: Any, rows: csr_array, targets: ArrayLike) -> bool:
+    """Whether the kernel matrix fits, and the solver would read enough of it to repay its memory.
+
+    It reads little for many draws from a few rows, or for a large set with one rare class.
+    """
+    size = rows.shape[0]
+    repeats = len(np.unique(rows @ np.arange(rows.shape[1]))) < min(size / 10, 1000)
+    rare = is_classifier(svm) and np.unique_counts(targets).counts.min() < _RARE * size
+    return size <= (_MOST_WITH_A_RARE_CLASS if rare else MOST_PRECOMPUTED) and not repeats
 
 
 def _scale_gamma(rows: csr_array) -> float:

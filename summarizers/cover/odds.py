@@ -45,7 +45,7 @@ class BigramOdds:
 
 @cache
 def shipped_odds(language: str | None = None) -> BigramOdds:
-    """Fitted on DUC 2006 by `python -m benchmarks.quality.cover --fit`."""
+    """Fitted on DUC 2006 by `python -m benchmarks.quality.duc --fit`."""
     odds = BigramOdds(**json.loads(SHIPPED.read_text("utf-8")))
     return odds if is_english(language) else replace(odds, terms={})
 

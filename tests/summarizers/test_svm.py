@@ -43,11 +43,14 @@ def test_many_rows_give_scikit_learns_decisions_too(learner, monkeypatch):
     assert ours == pytest.approx(plain(learner, rows, y, test), abs=1e-8)
 
 
-def test_many_rows_need_no_kernel_matrix(monkeypatch):
-    monkeypatch.setattr(svm, "MOST_PRECOMPUTED", 200)
+@pytest.mark.parametrize(
+    ("limit", "above"), [("MOST_PRECOMPUTED", 0.5), ("_MOST_WITH_A_RARE_CLASS", 0.98)]
+)
+def test_many_rows_need_no_kernel_matrix(limit, above, monkeypatch):
+    monkeypatch.setattr(svm, limit, 200)
     rows, y = problem(2000)
     tracemalloc.start()
-    fit_svm(SVC(), rows, y > 1)
+    fit_svm(SVC(), rows, y > np.quantile(y, above))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2000 * 2000  # an eighth of the matrix
