@@ -143,7 +143,7 @@ def _read(corpus: object, given: dict[str, Any]) -> Iterator[Topic]:
         _refuse_options("this table", given.keys() - {"topic_field"})
         return read_topic_records(corpus, topic_field)
     named = (path for side in ("models", "queries") for path in paths_in(given.get(side)))
-    if not all(map(os.path.exists, named)):
+    if not (isinstance(corpus, Path) and all(map(os.path.exists, named))):
         raise InputError("name the table's column of documents too: give --sources")
     return _sides(corpus, **given)
 
@@ -165,7 +165,8 @@ def _sides(
         asked = {topic.name: " ".join(topic.models) for topic in joined}
     for topic in read_sources(sources, models, **reading).by_topic():
         paragraphs = (unwrap(clean(text).replace(GLUE, "")) for text in topic.sources)
-        authors = (author or str(at) for at, author in enumerate(topic.authors, 1))
+        named = len({"", *topic.authors}) > len(topic.authors)
+        authors = topic.authors if named else map(str, range(1, len(topic.authors) + 1))
         yield Topic(
             topic.name,
             asked.get(topic.name, query or ""),

@@ -75,7 +75,8 @@ def summarize(
         estimator.check_trained()
     else:
         raise InputError("give either --system, a name, or --model, a trained system's file")
-    options["language"] = options.get("language") or estimator.language
+    if not (isinstance(corpus, list) and any(getattr(each, "language", None) for each in corpus)):
+        options["language"] = options.get("language") or estimator.language
     topics = read_corpus(corpus, **options)
     name = name_of(estimator) if name is None else name
     if output is not None:

@@ -21,7 +21,7 @@ from evalkit.scoring.scores import Scores
 from evalkit.scoring.signature import parse_signature
 from evalkit.tables import Table
 from summarizers.corpora import CorpusOptions, corpus_inputs, read_corpus
-from summarizers.corpus import Corpus, language_of
+from summarizers.corpus import Corpus, Topic, language_of
 from summarizers.running import check_peer_files, notify_about, summaries_by_topic, write_peers
 from summarizers.stages import showing_stages
 from summarizers.summarizer import Summarizer
@@ -103,6 +103,8 @@ def crossval(
         settings["metrics"] = [re.sub("-[rpf]$", "", measure) for measure in listed(measures)]
     models = {topic.name: topic.models for topic in topics}
     settings |= {"max_words": max_words, "seed": seed, "language": language_of(topics)}
+    if all(topic.sentences for topic in topics):  # for the metrics that read the sources
+        settings["sources"] = {topic.name: _sources(topic) for topic in topics}
     scored = partial(score, models=models, progress=progress, **settings)
 
     # A mistake in the settings or the models should show now, not after minutes of training.
@@ -159,6 +161,11 @@ def assign_folds(topics: Corpus, folds: int, seed: int) -> dict[str, int]:
     splits = KFold(folds, shuffle=True, random_state=seed).split(stories)
     fold_of = {stories[at]: fold for fold, (_, test) in enumerate(splits) for at in test}
     return {topic.name: fold_of[topic.story] for topic in topics}
+
+
+def _sources(topic: Topic) -> dict[str, str]:
+    texts = ("\n".join(document.paragraphs) for document in topic.documents)
+    return {str(at): text for at, text in enumerate(texts, 1) if text.strip()}
 
 
 def _named(systems: Systems, seed: int) -> dict[str, Summarizer]:

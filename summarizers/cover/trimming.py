@@ -2,6 +2,8 @@
 
 import re
 
+_LONGEST = 1000  # characters: more is no sentence, and the patterns would be slow on it
+
 _DAY = (
     r"(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|today|yesterday|(?:last|this) (?:week|month))"
     r"(?: (?:morning|afternoon|evening|night))?"
@@ -58,7 +60,8 @@ def has_quotation(text: str) -> bool:
 
 def shorter_forms(text: str) -> list[str]:
     """The sentence without its attribution and filler, and then without each set of its asides."""
-    if has_quotation(text):  # quoted words stay whole, and keep their speaker
+    # Quoted words stay whole, and keep their speaker.
+    if has_quotation(text) or len(text) > _LONGEST:
         return [text]
     forms = [_FILLER.sub("", text)]
     if not _NEEDS_ITS_SPEAKER.search(forms[0]):

@@ -25,7 +25,6 @@ _AIMS = {
     "Developments": "development discovery research progress advance",
     "Laws": "law legal policy regulation rule ban",
 }
-_GENERAL = "Overview"
 _MOST_AIMS = 4
 _WORDS_FOR_AN_AIM = 50  # of the budget, at least
 _PASSAGES = 25  # in an aim's document set
@@ -38,7 +37,10 @@ class Aim:
 
 
 def aims(topic: Topic, index: StemIndex) -> list[Aim]:
-    """The aims that the query names, in its order. Its other words are the background."""
+    """The aims that the query names, in its order. Its other words are the background.
+
+    A query that names none has one aim, with no introduction.
+    """
     content, vectors = index.content[index.sentences], index.vectors[index.sentences]
     query = index.stems_of(topic.query)
     cues = {name: index.stems_of(listed) for name, listed in _AIMS.items()}
@@ -48,7 +50,7 @@ def aims(topic: Topic, index: StemIndex) -> list[Aim]:
     background = content @ (index.in_query * index.idf * (sum(told.values()) == 0))
     size = topic.budget.size // (_WORDS_FOR_AN_AIM if topic.budget.unit == "words" else 1)
     found = []
-    for name in [*told][: min(_MOST_AIMS, max(size, 1))] or [_GENERAL]:
+    for name in [*told][: min(_MOST_AIMS, max(size, 1))] or [""]:
         # A document set is the sentences that have both the background and the aim.
         scores = (background + 0.1) * (content @ told[name] if told else 1)
         rows = np.argsort(-scores, kind="stable")[: min(_PASSAGES, np.count_nonzero(scores))]
@@ -63,7 +65,7 @@ def in_parts(topic: Topic, index: StemIndex, rankings: dict[str, list[Sentence]]
     for name, sentence in filter(None, chain.from_iterable(turns)):
         aim_of.setdefault(sentence, name)
     budget, words = topic.budget, len(rankings) * (topic.budget.unit == "words")
-    if budget.size <= words:
+    if "" in rankings or budget.size <= words:
         return select(aim_of, budget, index.is_redundant)
     chosen = select(aim_of, replace(budget, size=budget.size - words), index.is_redundant)
     summary = []

@@ -94,7 +94,7 @@ def test_a_frame_with_any_columns():
     assert [each.text for each in b.sentences] == ["Owls hunt.", "Mice hide"]
     assert [*b.models.values()] == ["Owls do."]
     with pytest.raises(InputError, match="give --sources"):
-        read_corpus(frame, models="gold")
+        read_corpus(frame)
 
 
 def test_texts_in_memory():

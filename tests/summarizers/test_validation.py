@@ -89,6 +89,11 @@ def test_the_table_equals_a_plain_version(topics):
     }
 
 
+def test_metrics_may_read_the_sources(topics):
+    means = crossval(topics, ["lead"], folds=2, metrics="coverage").means()
+    assert means["mean"].tolist() == [1]
+
+
 def test_a_series_stays_in_one_fold(topics):
     chained = [replace(topic, series=str(at // 3)) for at, topic in enumerate(topics)]
     folds = list(assign_folds(chained, 4, 0).values())
