@@ -8,6 +8,7 @@ from benchmarks.harness import DATA
 from evalkit.tables import Table, write_table
 
 DUC = DATA / "duc2006"
+UNPARSED = "11,17"  # most of NIST's files for these are empty
 
 
 def main() -> None:
@@ -17,10 +18,12 @@ def main() -> None:
     theirs = evalkit.score(peers=DUC / "be/BEpeers", models=DUC / "be/BEmodels", **options)
     people = DUC / "manual/2006_modified_scores.txt"
     rows = []
-    for name, scores, other, judgment in (
-        ("ours with NIST's", ours, theirs, "be-hm-r"),
-        ("ours with the pyramid scores", ours, people, "manpan2"),
-        ("NIST's with the pyramid scores", theirs, people, "manpan2"),
+    for name, scores, other, judgment, systems in (
+        ("ours with NIST's, 35 systems", ours, theirs, "be-hm-r", {}),
+        ("the same with the 10 writers", ours, theirs, "be-hm-r", {"authors": True}),
+        ("the 33 that NIST parsed", ours, theirs, "be-hm-r", {"exclude": UNPARSED}),
+        ("ours with the pyramid scores", ours, people, "manpan2", {}),
+        ("NIST's with the pyramid scores", theirs, people, "manpan2", {}),
     ):
         found = evalkit.correlate(
             scores,
@@ -30,6 +33,7 @@ def main() -> None:
             levels="system,summary",
             methods="pearson,spearman",
             resamples=0,
+            **systems,
         )
         rows.append([name, *found["value"]])
     columns = ["be-hm-r", *(f"{row.level}, {row.method}" for row in found.itertuples())]

@@ -23,6 +23,7 @@ _ENCODINGS = [
     *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5"),
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
 ]
+_COMMONEST, _UNSURE = "Windows-1252", 0.05
 
 # The encoding that the user named, and the files that were read in each encoding.
 _DECODING: ContextVar[tuple[str | None, dict[str, dict[str, None]]]] = ContextVar("decoding")
@@ -70,10 +71,16 @@ def _decode_other(raw: bytes, path: PathLike, after_utf8: bool = False) -> str:
 
 
 def _detected(raw: bytes) -> str | None:
-    found = chardet.detect(
-        raw, max_bytes=len(raw), include_encodings=_ENCODINGS, no_match_encoding=None
+    best, *others = chardet.detect_all(
+        raw,
+        ignore_threshold=True,
+        max_bytes=len(raw),
+        include_encodings=_ENCODINGS,
+        no_match_encoding=None,
     )
-    return found["encoding"]
+    # On a few words no guess is sure, and a near rival that is far more common is the better bet.
+    near = [one["encoding"] for one in others if 4 * one["confidence"] > best["confidence"]]
+    return _COMMONEST if best["confidence"] < _UNSURE and _COMMONEST in near else best["encoding"]
 
 
 def _is_broken_utf8(raw: bytes) -> bool:

@@ -65,6 +65,8 @@ def test_prose_that_only_looks_odd_is_prose(write, rouge1, text):
         ("cp1250", "Výbor schválil změnu rozpočtu, řekl předseda."),
         ("cp1251", "Комитет одобрил изменение бюджета."),
         ("cp1252", "„Fuß“ war"),
+        ("cp1252", "The café’s “menu” is naïve"),
+        ("cp1250", "Děti šly do školy."),
         ("cp1253", "Η επιτροπή ενέκρινε τον προϋπολογισμό."),
         ("cp1254", "Başkan, komitenin bütçe değişikliğini onayladığını söyledi."),
         ("cp1255", "הוועדה אישרה את התקציב"),
