@@ -68,9 +68,14 @@ class Rouge:
         # A text's row among the models, or among the peers.
         row = np.where(pairs.is_model, np.cumsum(pairs.is_model), np.cumsum(~pairs.is_model)) - 1
         in_order = np.empty(len(row), object)
-        peers, references = notices.review(chunk, self.analysis)
-        in_order[pairs.is_model] = np.fromiter(references, object, len(references))
-        in_order[~pairs.is_model] = np.fromiter(peers, object, len(peers))
+        are_words = self.variants[0].kind != "be"  # a parser's output is never cleaned
+        peer_texts, model_texts = (
+            notices.review(chunk, self.analysis)
+            if are_words
+            else (chunk.peers.texts(), chunk.models.texts())
+        )
+        in_order[pairs.is_model] = np.fromiter(model_texts, object, len(model_texts))
+        in_order[~pairs.is_model] = np.fromiter(peer_texts, object, len(peer_texts))
         texts: list[str] = in_order.tolist()
 
         def name(text: int) -> str:
@@ -91,7 +96,7 @@ class Rouge:
             notices.doubt(kind, name(at))
         for peer in np.flatnonzero(models == 0).tolist():
             notices.doubt(notices.ONLY_ITSELF, chunk.peer_name(peer))
-        if self.variants[0].kind != "be":
+        if are_words:
             for kind, at in notices.misread(texts, self.analysis):
                 notices.doubt(kind, name(at))
         # An author is scored once against the others, which is already a round of the jackknife.

@@ -8,7 +8,7 @@ An array of masks has three axes: the peers' words, the limbs of a mask, and the
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -82,7 +82,7 @@ def _lowest(bits: Bits) -> Ints:
 
 @dataclass(frozen=True)
 class _Block:
-    """Some pairs whose texts are of like lengths."""
+    """Some pairs whose texts are of like lengths, with the shortest peer first."""
 
     tokens: Tokens
     ids: Bits  # the tokens' ids, in as few bytes as hold them
@@ -133,16 +133,22 @@ class _Block:
     def _masks(self) -> Bits:
         size = self.tokens.size  # no word has this id, or the next
         ours, theirs = self._of_peers(self.ids, size), self._of_models(self.ids, size + 1)
-        masks = np.empty((len(ours), self.limbs, len(self.peers)), np.uint64)
-        step = max(1, _COMPARISONS_AT_ONCE // theirs.size)
+        masks = np.zeros((len(ours), self.limbs, len(self.peers)), np.uint64)
+        step, lengths = max(1, _COMPARISONS_AT_ONCE // theirs.size), self.tokens.lengths[self.peers]
         for at in range(0, len(ours), step):
-            equal = np.equal(ours[at : at + step, :, None], theirs, order="C")
-            masks[at : at + step] = self._packed(equal)
+            going = slice(lengths.searchsorted(at, "right"), None)  # the peers that have not ended
+            equal = np.equal(ours[at : at + step, going, None], theirs[going], order="C")
+            masks[at : at + step, :, going] = self._packed(equal)
         return masks
 
     def _nonzero(self, masks: Bits) -> tuple[Ints, Ints]:
         """The pair of each mask that has a bit, and where its limbs are in the flat array."""
-        word, pair = np.divmod(np.flatnonzero((masks != 0).any(axis=1)), pairs := len(self.peers))
+        found, pairs = (
+            np.flatnonzero(reduce(np.bitwise_or, masks.swapaxes(0, 1)) != 0),
+            len(self.peers),
+        )
+        word = found // pairs  # several times quicker than divmod
+        pair = found - word * pairs
         return pair, word * (self.limbs * pairs) + pair + np.arange(self.limbs)[:, None] * pairs
 
     def _clipped(self, masks: Bits) -> Floats:

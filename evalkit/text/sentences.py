@@ -91,6 +91,9 @@ def _ends_abroad(text: str, language: str) -> Iterator[int]:
             continue
         if has_case and following[:1].islower() and text[stop.start() - 1] != " ":
             continue
+        if text[stop.start() - 6 : stop.start()].isalpha():  # no abbreviation is this long
+            yield stop.end()
+            continue
         if mark == "." and (
             last := _LAST_WORD.search(text[max(stop.start() - 7, 0) : stop.start()])
         ):

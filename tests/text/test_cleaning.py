@@ -116,6 +116,7 @@ def test_a_batch_is_cleaned_as_single_texts_are():
         "Frost came.\nuser\nfees rose.",
         "### Cause:\nFrost.\n### Response:\nThe city sent salt.",
         "Dead: 1. Hurt: 2. Missing: 1. ",
+        "3. Mai war es kalt und nass.\n4. Mai ist es für die Stadt zu warm.",
         "1 - 0 was the score.",
         "H-1B visas rose, and S-300 missiles fell.",
     ],

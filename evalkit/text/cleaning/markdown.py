@@ -75,8 +75,11 @@ def without_numbers(text: str, language: str | None) -> str:
     if not items:
         return text
     marks = sorted({item.span("mark") for one in _COUNTINGS for item in _listed(items, one)})
-    if len(marks) == 1 and (language or guess_language(text)) in DOTTED_ORDINALS:
-        return text  # `1. Mai`
+    may_be_ordinals = len(marks) == 1 or (
+        marks and text[slice(*marks[0])].strip("()")[0] not in "1ai"
+    )
+    if may_be_ordinals and (language or guess_language(text)) in DOTTED_ORDINALS:
+        return text  # `3. Mai`
     return overwrite(text, marks)
 
 
