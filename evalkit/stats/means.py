@@ -31,18 +31,18 @@ def mean_interval(scores: Floats) -> tuple[float, float]:
     count = len(scores)
     if count < FEWEST_TOPICS or not varies(scores, None):
         return math.nan, math.nan
-    mean, least, most = scores.mean(), scores.min(), scores.max()
+    mean, least, most = map(float, (scores.mean(), scores.min(), scores.max()))
     centred = (scores - mean) / (most - least)  # so that no power overflows
     squares = centred * centred
     spread = math.sqrt(squares.sum() / (count - 1))
-    skewness = (squares * centred).sum() / spread**3 * count / (count - 1) / (count - 2)
+    skewness = float((squares * centred).sum()) / spread**3 * count / (count - 1) / (count - 2)
     t = _student_point(count - 2)  # the skewness takes a degree of freedom
     lean = skewness * (2 * t * t + 1) / (6 * math.sqrt(count))
     error = (most - least) * spread / math.sqrt(count)
     low, high = mean - (t + max(-lean, 0)) * error, mean + (t + max(lean, 0)) * error
     if least >= 0:  # a count or a share
         low, high = max(low, 0), min(high, 1 if most <= 1 else math.inf)
-    return float(low), float(high)
+    return low, high
 
 
 def _student_point(freedom: int) -> float:
