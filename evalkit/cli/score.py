@@ -60,7 +60,10 @@ def command(
 ) -> None:
     """Score peers against models with ROUGE and pyramid metrics.
 
-    The layout of the files is recognised from their names: DUC's names, a folder for each system,
+    With a TABLE (CSV, JSON, Parquet or Excel), --peers, --models and --sources name its columns,
+    and each column of peers is a system.
+
+    Otherwise the layout is recognised from the files' names: DUC's names, a folder for each system,
     a file for each topic, a summary a line, records (JSON Lines, JSON, CSV, TSV) or DUCView files.
     """
     if not peers and options["data"] is None:

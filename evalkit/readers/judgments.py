@@ -98,7 +98,10 @@ def _file_rows(path: PathLike, keys: Mapping[str, str | None]) -> Rows:
 
 def _table_rows(table: object, keys: Mapping[str, str | None], name: str) -> Rows:
     required = list(filter(None, keys.values()))
-    hint = "; --system-field and --topic-field name other fields"
+    hint = (
+        "; a table of texts goes to evalkit score first, and for judgments --system-field and "
+        "--topic-field name other fields"
+    )
     records = read_records(table, required, ["system", "topic", "is_author"], hint, name)
     if (version := str(records.about.get("format", 1))) != "1":
         raise InputError(f"{name} has format {version}, and this evalkit reads 1: upgrade it")

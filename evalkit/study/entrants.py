@@ -40,7 +40,7 @@ def entrants(
     if not table.topics:
         raise InputError(
             f"{table.name} has only each system's means, and systems are compared topic by topic: "
-            "run evalkit score again with --per-summary, or add a topic column"
+            "run evalkit score again with --per-summary, or give a table with a topic column"
         )
     measures = choose(
         "measure", _main_measures(table) if measure is None else measure, table.columns

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from evalkit.errors import some
 from evalkit.scoring.scores import Scores
 from evalkit.stats.significance import LEVEL
@@ -39,10 +41,13 @@ class Comparison:
     topics: int
     sign: int
 
+    def lead(self, system: str) -> float:
+        """How far one of the two is ahead of the other."""
+        return self.difference * (self.sign or 1) * (1 if system == self.system else -1)
+
     def outcome(self, system: str) -> int:
         """1 if one of the two is significantly ahead, -1 if it is behind, and otherwise 0."""
-        is_ahead = (self.difference * (self.sign or 1) > 0) == (system == self.system)
-        return (1 if is_ahead else -1) * (self.p < LEVEL)
+        return (1 if self.lead(system) > 0 else -1) * (self.p < LEVEL)
 
 
 def verdict(
@@ -84,18 +89,18 @@ def _leader(rows: Sequence[Comparison], comparable: Sequence[str]) -> str:
     lead = dict.fromkeys(comparable, 0.0)
     for row in rows:
         if row.system in lead and row.other in lead and not math.isnan(row.difference):
-            lead[row.system] += row.sign * row.difference
-            lead[row.other] -= row.sign * row.difference
+            lead[row.system] += row.lead(row.system)
+            lead[row.other] += row.lead(row.other)
     return max(lead, key=lambda system: round(lead[system], 12))
 
 
 def _grouped(rows: Sequence[Comparison], anchor: str) -> dict[int | None, dict[str, Comparison]]:
-    """The systems that meet one system, by their outcome against it; under None if untested."""
+    """The systems that meet one system, best first, by their outcome; None if untested."""
     groups: dict[int | None, dict[str, Comparison]] = defaultdict(dict)
-    for row in rows:
-        if anchor in (row.system, row.other):
-            name = row.other if row.system == anchor else row.system
-            groups[None if math.isnan(row.p) else row.outcome(name)][name] = row
+    met = {row.other: row for row in rows if row.system == anchor}
+    met |= {row.system: row for row in rows if row.other == anchor}
+    for name in sorted(met, key=lambda name: -np.nan_to_num(met[name].lead(name))):
+        groups[None if math.isnan(met[name].p) else met[name].outcome(name)][name] = met[name]
     return groups
 
 
@@ -122,6 +127,8 @@ def _about_leader(rows: Sequence[Comparison], leader: str, some_apart: bool) -> 
         sentences += [f"{leader} is {beaten}."] * bool(beaten)
     elif beaten:
         sentences = [f"{leader} leads{among}, and is {beaten}."]
+    elif not groups[0]:
+        sentences = [f"{leader} leads{among}."]
     else:
         sentences = [f"no system is clearly the best: {leader} leads{among}, perhaps by chance."]
     if names := groups[1]:
