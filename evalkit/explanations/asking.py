@@ -44,7 +44,10 @@ def explain_chunk(chunk: Campaign, settings: Settings, quiet: bool = False) -> l
     topics = list(chunk.by_topic())
     doubts: list[tuple[str, str]] = []
     with gathered.set(doubts):
-        by_metric = [_answers(metric, chunk, topics, doubts) for metric in settings.objects]
+        by_metric = [
+            _answers(metric, chunk, topics, None if quiet else doubts)
+            for metric in settings.objects
+        ]
     notify_doubts([] if quiet else doubts)
     return [
         ExplainedTopic(topic, answers, list(_together(topic, answers, settings)))
@@ -53,14 +56,24 @@ def explain_chunk(chunk: Campaign, settings: Settings, quiet: bool = False) -> l
 
 
 def _answers(
-    metric: Metric, chunk: Campaign, topics: Sequence[TopicView], doubts: list[tuple[str, str]]
+    metric: Metric,
+    chunk: Campaign,
+    topics: Sequence[TopicView],
+    doubts: list[tuple[str, str]] | None,
 ) -> list[Answer]:
-    """Where findings come without scores, the whole chunk is scored at once, which is quicker."""
+    """Where findings come without scores, the whole chunk is scored at once, which is quicker.
+
+    It is scoring that raises doubts, so if those are wanted a quick metric is scored anyway.
+    """
     found = [_findings(metric, chunk, at, topic) for at, topic in enumerate(topics)]
-    if not all(own and not own[0].scores for own in found):
+    has_scores = all(one.scores for own in found for one in own or ())
+    if None in found or (
+        has_scores and (doubts is None or not getattr(metric, "vectorised", False))
+    ):
         return [Answer(metric.measures, own) for own in found]
     scored = score_chunk(chunk, [metric])
-    doubts += scored.doubts
+    if doubts is not None:
+        doubts += scored.doubts
     names = [measure.name for measure in scored.columns]
     rows = zip(*(values.tolist() for values in scored.columns.values()), strict=True)
     scores = (dict(zip(names, row, strict=True)) for row in rows)

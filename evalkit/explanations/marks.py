@@ -1,6 +1,5 @@
 """From findings to marks on a text, and the words in which every view speaks of them."""
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 
@@ -8,7 +7,7 @@ import numpy as np
 lazy import regex
 
 from evalkit.arrays import Ints
-from evalkit.metrics.findings import Claim, Fragment, Span
+from evalkit.metrics.findings import Claim, Fragment, Passage, Span
 from evalkit.rouge.hits import Match, Words
 from evalkit.rouge.variants import Variant
 from evalkit.text.cleaning.blanks import GLUE
@@ -59,6 +58,11 @@ def copied_from(source: int, text: str, fragments: Iterable[Fragment]) -> Pieces
     return found
 
 
+def passages_of(claim: Claim) -> Sequence[Passage]:
+    """All its evidence, or only the nearest passage if it is not supported."""
+    return claim.evidence if claim.supported else claim.evidence[:1]
+
+
 def claim_pieces(peer: str, claim: Claim) -> Pieces:
     """A sentence, with its names and numbers marked if no source has them."""
     start, end = claim.span
@@ -81,8 +85,9 @@ def direction(text: str) -> str:
 
 
 def hundredths(probability: float) -> int:
-    """Rounded down, so that nothing which fell short shows as at its threshold."""
-    return math.floor(100 * probability + 1e-9)
+    """Never rounded up to a whole tenth, which may be the threshold that it fell short of."""
+    nearest = round(100 * probability)
+    return nearest - (nearest % 10 == 0 and probability < nearest / 100)
 
 
 def chance(probability: float) -> str:

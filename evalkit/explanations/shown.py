@@ -100,7 +100,10 @@ class Shown:
                 f"{'yes' if claim.supported else 'NO':3} {marks.chance(claim.probability)}",
                 marks.claim_pieces(self.peer, claim),
                 "evidence" if claim.supported else "nearest",
-                [marks.quoted(self._sources[one.source], one.span) for one in claim.evidence],
+                [
+                    marks.quoted(self._sources[one.source], one.span)
+                    for one in marks.passages_of(claim)
+                ],
             )
             for claim in self.found.claims
         ]

@@ -206,7 +206,7 @@ def test_a_pair_gets_its_verdict_in_words_by_name_or_by_touch(visit, report, sco
     page = visit(report)
     choose(page, system="small", other="large")
     row = evalkit.compare(scores, "rouge-1-f").set_index(["system", "other"]).loc["large", "small"]
-    said = page.inner_text("#verdict").replace("−", "-")
+    said = page.inner_text("#verdict").replace("−", "-").replace("\xa0", " ")
     assert said.startswith("small is worse than large on rouge-1-f.")
     assert f"is {-row.difference:.4f} over 10 topics" in said
     assert f"from {-row.high:.4f} to {-row.low:.4f}" in said
@@ -331,6 +331,7 @@ def test_sorting_follows_each_measures_direction(visit, report, scores):
     assert page.locator("#board td.rank").all_inner_texts() == [""] * 4
     assert page.locator("#board td.current b, #matrix td").count() == 0
     assert page.inner_text("#finding .lead:visible") == "No system is ranked by words."
+    assert page.inner_text("#verdict").startswith("large is lower than chatty on words.")
     page.get_by_role("button", name="System").click()
     assert order(page) == scores.systems
 

@@ -216,7 +216,8 @@ def test_scores_from_older_rules_keep_the_marks_that_still_give_them(report, tex
         report(table, **texts)
     table.attrs["signature"] = re.sub(r"splitter:\w+", "splitter:rules1", scores.signature)
     with pytest.warns(evalkit.Notice, match="in rouge-l-f. .* splitter rules1"):
-        assert views(report(table, **texts)) == ["rouge-1"]
+        page = report(table, **texts)
+    assert data_of(page)["texts"]["differing"] == [["rouge-l-f"], [], [], [], [], []]
 
 
 class Judge:
@@ -273,3 +274,21 @@ def test_another_programs_errors_and_judgments_can_be_described(report):
     )
     assert list(board(page)) == list("acb")
     assert list(data_of(page)["measures"][0]["extremes"]) == ["high"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"jackknife": True, "multi_model": "best-f", "metrics": "rouge-2,rouge-su4,rouge-l-flat"},
+        {"profile": "rouge155", "max_bytes": 90, "multi_model": "best-recall"},
+        {"metrics": "rouge-1,rouge-w-1.2", "stopwords": "drop"},
+    ],
+)
+def test_texts_give_their_own_scores_under_any_settings(report, texts, options):
+    campaign = evalkit.read_campaign(**texts)
+    topics = list(campaign.by_topic())[:2]
+    models = {one.name: dict(zip(one.authors, one.models, strict=True)) for one in topics}
+    peers = {"A": {name: own["A"] for name, own in models.items()}}
+    peers["x"] = {one.name: one.peers[0] for one in topics}
+    page = report(evalkit.score(peers=peers, models=models, **options), peers=peers, models=models)
+    assert said(page.get_element_by_id("selection")).startswith("The texts here give the table's")

@@ -43,8 +43,9 @@ def agreement(study: Study, plan: Plan, leader: str, systems: list[str]) -> Agre
     else:
         found = correlations(study, replace(plan, resamples=0))
         leading = correlations(replace(study, metrics={leader: study.metrics[leader]}), plan)
-        rows = [*found.rows, *leading.rows]
-        only = f"Only {leader} has intervals here: evalkit correlate gives them all."
+        # A star depends on its interval, so none is shown without one.
+        rows = [*(replace(row, stars="") for row in found.rows), *leading.rows]
+        only = f"Only {leader} has intervals and stars here: evalkit correlate gives them all."
         notes = [only, *leading.method, *found.caveats]
     cells = {(row.level, row.method, row.metric, row.judgment): row for row in rows}
     grids = []

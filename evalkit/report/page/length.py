@@ -38,7 +38,8 @@ def words_in(joined: Joined, settings: Settings) -> Floats:
 
 
 def against_length(table: Scores, standing: Standing, words: Floats) -> Length:
-    values = table[standing.measure]
+    if (values := table[standing.measure]) is words:
+        return Length([], "Choose another measure to see it against length.", "")
     words = np.where(np.isnan(values), np.nan, words)
     lengths = mean(words, 1).astype(float)
     systems = [at for at in standing.comparable if not np.isnan(lengths[at])]

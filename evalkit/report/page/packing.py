@@ -12,7 +12,7 @@ from markupsafe import Markup
 from evalkit.arrays import Bools, Ints
 from evalkit.explanations.asking import Answer, ExplainedTopic
 from evalkit.explanations.explanation import Explanation
-from evalkit.explanations.marks import hundredths
+from evalkit.explanations.marks import hundredths, passages_of
 from evalkit.markup import as_json
 from evalkit.metrics.findings import Claim, Span
 from evalkit.rouge.hits import Match, Words
@@ -161,7 +161,7 @@ def _claim(claim: Claim) -> Json:
         "span": claim.span,
         "chance": hundredths(claim.probability),
         "supported": claim.supported,
-        "evidence": [[passage.source, *passage.span] for passage in claim.evidence],
+        "evidence": [[passage.source, *passage.span] for passage in passages_of(claim)],
         "unsourced": claim.unsourced,
     }
 

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -38,13 +38,18 @@ class Board:
     systems: list[str]
     kind: Measure
     standing: Standing
-    verdicts: Verdicts | None
+    tests: Verdicts | None
     untested: str  # why a pair has no test
     length: Length | None
 
     @property
     def measure(self) -> str:
         return self.kind.name
+
+    @property
+    def verdicts(self) -> Verdicts | None:
+        """The tests, where they say which systems are better."""
+        return self.tests if self.direction else None
 
     @property
     def direction(self) -> int:
@@ -73,10 +78,8 @@ class Board:
         if self.verdicts:
             return list(self.verdicts.finding)
         if not (best := [self.systems[at] for at in self.standing.best]):
-            return [
-                f"No system is ranked by {self.measure}.",
-                self.standing.why_apart or self.untested,
-            ]
+            why = [self.standing.why_apart or self.untested] if self.direction else []
+            return [f"No system is ranked by {self.measure}.", *why]
         verb = "has" if len(best) == 1 else "share"
         return [f"{some(best)} {verb} the best mean of {self.measure}, untested.", self.untested]
 
@@ -100,7 +103,7 @@ class Board:
             "means": plain(standing.mean.tolist()),
             "lows": plain(standing.low.tolist()),
             "highs": plain(standing.high.tolist()),
-            "tests": self.verdicts and _tests(self.verdicts),
+            "tests": self.tests and _tests(self.tests),
             "untested": self.untested,
             "length": self.length and asdict(self.length),
         }
@@ -150,14 +153,14 @@ def boards(table: Scores, leader: str, authors: bool, words: Floats | None) -> l
     found = []
     for measure in table:
         standing, is_tested = table.standing(measure), tests_all or measure == leader
-        tests = verdicts(table, standing, authors) if is_tested else None
+        # Two systems can differ on a measure that only describes, though neither is better.
+        tested = replace(standing, higher_is_better=standing.higher_is_better is not False)
+        tests = verdicts(table, tested, authors) if is_tested else None
         if tests:
             untested = (
                 "Human writers are tested only with --authors, and at most "
                 f"{MOST_COMPARED} systems are."
             )
-        elif standing.higher_is_better is None:
-            untested = "This measure only describes, so no system is better or worse on it."
         elif is_tested:
             untested = (
                 "A test takes resamples, and two systems with scores for each of two topics or "

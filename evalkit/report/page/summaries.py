@@ -1,6 +1,6 @@
 """The section of texts: as many topics as there is room for, checked against their scores."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -40,15 +40,14 @@ def summaries(
     table = selection.joined.table
     kept = dict(sorted(_fitting(selection, offered, room)))
     topics = list(kept.values())
-    differing = {
-        name: None
-        for one in topics
-        for name in again.differing(table, one.name, one.systems, one.scores)
-    }
+    unmarked = [again.differing(table, one.name, one.systems, one.scores) for one in topics]
+    differing = dict.fromkeys(name for names in unmarked for name in names)
     notes = list(selection.remarks(len(kept)))
     notes += again.about_uncached(measure for one in topics for measure in one.uncached)
     if differing:
-        notes.append(f"{again.about_differing(table, differing)} Their marks are left out.")
+        notes.append(
+            f"{again.about_differing(table, differing)} Marks are left out where they differ."
+        )
     rescored = {kind.name: None for one in topics for kind in one.scores}
     checked = checkable(given or (), rescored)
     if given is not None and topics and not checked:
@@ -57,7 +56,7 @@ def summaries(
         notify(note)
     if same := [name for name, ours in checked.items() if ours not in differing]:
         notes.append(f"The texts here give the table's scores in {some(same, 3)}.")
-    data = _data(table, kept, differing)
+    data = _data(table, kept) | {"differing": unmarked}
     data |= {"opening": selection.opening(list(kept)), "language": again.settings.language or ""}
     left_out = [name for column, name in enumerate(table.topics) if column not in kept]
     signature = signature_of(again.settings)
@@ -78,9 +77,7 @@ def _fitting(
             advance(1)
 
 
-def _data(
-    table: Scores, kept: dict[int, PackedTopic], differing: Collection[str]
-) -> dict[str, object]:
+def _data(table: Scores, kept: dict[int, PackedTopic]) -> dict[str, object]:
     """Scores are the table's, and those of the marks where it has none."""
     topics, place = kept.values(), {system: at for at, system in enumerate(table.systems)}
     values = {name: table[name][:, list(kept)] for name in table}
@@ -96,7 +93,7 @@ def _data(
     return {
         "topics": [topic.name for topic in topics],
         "partial": len(kept) < len(table.topics),
-        "views": [asdict(view) for view in views if set(view.measures).isdisjoint(differing)],
+        "views": list(map(asdict, views)),
         "described": list(kinds.values()),
         "values": [(name, list(map(plain, own.T.tolist()))) for name, own in values.items()],
         "longRun": LONG_RUN,

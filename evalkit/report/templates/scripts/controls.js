@@ -14,7 +14,7 @@ function press(element) {
   go({ section, ...changes });
   if (changes.section) return turnTo(changes.section);
   // It may have been drawn anew. It keeps the focus, and stays under the reader's finger.
-  const isTwin = ({ dataset }) => dataset.go === element.dataset.go;
+  const isTwin = ({ dataset, tagName }) => dataset.go === element.dataset.go && tagName === element.tagName;
   const again = element.isConnected ? element : findAll(`#${section} [data-go]`).find(isTwin);
   if (!again) return;
   again.focus({ preventScroll: true });

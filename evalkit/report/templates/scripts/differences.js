@@ -25,17 +25,18 @@ function verdictOn(measure, system, other) {
     ];
   }
   const { sign, difference, low, high, p, topics } = test;
+  const words = measure.direction ? ["better", "worse"] : ["higher", "lower"];
   const verdict = sign
-    ? [first(), ` is ${sign * measure.direction > 0 ? "better" : "worse"} than `, second()]
+    ? [first(), ` is ${words[sign === (measure.direction || 1) ? 0 : 1]} than `, second()]
     : [first(), " and ", second(), " cannot be told apart"];
   const [middle, from, to] = [difference, low, high].map((value) => signed(value, measure.tests.decimals));
   const interval = low === null ? ", with no interval" : `, with a 95% interval from ${from} to ${to} for this pair alone`;
-  const chance = p < 0.0001 ? "p < 0.0001" : `p = ${number(p, 4)}`;
+  const chance = p < 0.0001 ? "p\u00a0<\u00a00.0001" : `p\u00a0=\u00a0${number(p, 4)}`;
   return [
     make("p", {}, bold(verdict, on)),
     make("p", {}, first(), " minus ", second(), " is ", bold(middle),
       ` over ${counted(topics, "topic")}`, interval, `; ${chance} after ${measure.tests.correction}'s correction for all pairs.`,
-      measure.direction < 0 && ` ${measure.sense}`),
+      measure.direction < 1 && ` ${measure.sense}`),
   ];
 }
 
@@ -57,8 +58,8 @@ function startDifferences() {
   function drawGrid() {
     const measure = chosenMeasure();
     fill(find("#means"), meansPlot(measure));
-    find("#tested").hidden = !measure.tests;
-    if (!measure.tests) return fill(matrix);
+    find("#tested").hidden = !measure.tests || !measure.direction; // the grid would rank them
+    if (find("#tested").hidden) return fill(matrix);
     const { systems, notes } = measure.tests;
     const head = (scope, system) => make("th", { scope, title: data.systems[system] }, systemName(system));
     const rows = systems.map((system) =>

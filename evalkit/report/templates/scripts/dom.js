@@ -44,6 +44,9 @@ function number(value, decimals, signDisplay = "negative") {
 
 const signed = (value, decimals) => number(value, decimals, "exceptZero");
 
+// One summary's score. A count has no decimals.
+const figure = (value, decimals) => number(value, Number.isInteger(value) && value > 1 ? 0 : Math.max(decimals, 4));
+
 // What a measure says of itself.
 function explained({ name, about, sense }) {
   return [bold(isolated(name)), ": ", about, about && " ", sense];

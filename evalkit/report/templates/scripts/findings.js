@@ -61,7 +61,7 @@ const KINDS = {
     title: () => "Support in the source",
     key: () => [
       sample(UNSUPPORTED, "not supported"), sample(UNSOURCED, "a name or number that no source has"),
-      make("span", {}, "After each sentence is the probability that the source supports it. Select that for the evidence."),
+      make("span", {}, "After each sentence is the probability that the source supports it. Select it for the evidence."),
     ],
     paint({ shown, sources }) {
       for (const one of shown) {
@@ -71,10 +71,11 @@ const KINDS = {
           const said = `${supported ? "Supported" : "Not supported"}, ${hundredths(chance)}`;
           const attributes = { class: `pin ${supported ? "found" : "missed"}`, "aria-label": said, ...isOpen(one, item) };
           one.canvas.pins.set(span[1], button(pointing(one, item), attributes, `${supported ? "✓" : "✗"} ${hundredths(chance)}`));
+          one.canvas.links.set(span[0], { end: span[1], attributes: goes(pointing(one, item)) });
           if (one.selected !== item) continue;
-          const passages = evidence.map(([source, ...place]) => {
-            const { canvas } = sources[source];
-            return quoted(canvas.paint(place, supported ? POINTED : POINTED | FAINT).slice(place));
+          const passages = evidence.map(([source, ...place], rank) => {
+            const look = rank ? one.look : POINTED | (supported ? 0 : FAINT);
+            return quoted(sources[source].canvas.paint(place, look).slice(place));
           });
           const lead = supported ? "The evidence:" : "The nearest passage:";
           one.detail = detail(supported ? "found" : "missed", [bold(`${said}. `), passages.length ? lead : "No passage is near it."], passages);
@@ -98,7 +99,7 @@ const KINDS = {
       const judged = scene.shown.filter(({ verdicts }) => verdicts.length);
       const tables = [...Map.groupBy(judged, ({ peer }) => peer.pyramid)]
         .map(([pyramid, these]) => pyramidTable(scene.topic, scene.topic.pyramids[pyramid], these));
-      return tables.length || scene.isUncached ? tables : [note("This topic has no pyramid.")];
+      return tables.length ? tables : [note("This topic has no pyramid.")];
     },
   },
 };

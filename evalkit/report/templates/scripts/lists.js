@@ -29,7 +29,7 @@ function startWorst() {
       const leftOut = data.texts && !data.texts.topics.includes(topics[topic]);
       return make("tr", {},
         make("th", { scope: "row" }, opener(topics[topic], system), leftOut && make("small", {}, "left out")),
-        make("td", {}, systemName(system)), make("td", {}, number(score, decimals)), data.texts && textCell(excerpt));
+        make("td", {}, systemName(system)), make("td", {}, figure(score, decimals)), data.texts && textCell(excerpt));
     });
     find("#ends").hidden = direction !== 0;
     fill(find("#worst-title"), direction ? "Worst" : `${end === "low" ? "Lowest" : "Highest"}`, " summaries by ", isolated(name));

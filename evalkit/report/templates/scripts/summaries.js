@@ -20,7 +20,7 @@ function card(kind, title, figures, ...body) {
 }
 
 function startSummaries() {
-  const { topics, views, partial, described } = data.texts;
+  const { topics, views, partial, described, differing } = data.texts;
   const against = find("#against");
 
   function drawGaps() {
@@ -50,7 +50,6 @@ function startSummaries() {
       shown: chosen.filter(({ peer }) => peer),
       models: topic.models.map((model) => ({ ...beside(model), hidden: oneModel && model.name !== state.model })),
       sources: topic.sources.map(beside),
-      isUncached: topic.uncached.some((name) => view?.measures.includes(name)),
     };
   }
 
@@ -58,8 +57,8 @@ function startSummaries() {
     const title = ["System ", make("mark", { class: classesOf(look) }, systemName(system))];
     if (!peer) return card("peer", title, "", note("This report has no text of it on this topic."));
     const figures = shownMeasures.map(({ name, decimals }) =>
-      make("span", {}, isolated(name), " ", bold(number(scoreOf(name, topics.indexOf(state.topic), system), decimals))));
-    return dress(card("peer", title, figures, canvas.toElement(), detail), { tabindex: 0 }); // it may scroll
+      make("span", {}, isolated(name), " ", bold(figure(scoreOf(name, topics.indexOf(state.topic), system), decimals))));
+    return dress(card("peer scroll", title, figures, canvas.toElement(), detail), { tabindex: 0 });
   }
 
   // What the view marks comes first. The other texts follow, unmarked.
@@ -73,24 +72,31 @@ function startSummaries() {
 
   function draw() {
     const topic = topicAt(topics.indexOf(state.topic));
-    const view = views.find(({ name }) => name === state.marks);
+    const wanted = views.find(({ name }) => name === state.marks);
+    const [, lacking] = [
+      [topic.uncached, "The neural cache lacks these marks for this topic."],
+      [differing[topics.indexOf(state.topic)], "These marks would not give the table's scores on this topic."],
+    ].find(([names]) => names.some((name) => wanted?.measures.includes(name))) ?? [];
+    const view = lacking ? undefined : wanted;
     const [scene, kind] = [sceneOf(topic, view), KINDS[view?.kind]];
     const own = kind?.paint(scene);
     const names = [state.measure, ...(view?.measures ?? [])];
     const shownMeasures = described.filter(({ name }) => names.includes(name));
     fill(find("#peers"), scene.chosen.map((one) => peerCard(one, shownMeasures)));
-    fill(against, scene.isUncached && note("The neural cache lacks the findings for this topic."), own ?? besideCards(scene));
+    fill(against, own ?? besideCards(scene));
     against.hidden = !against.childElementCount;
     find("#explorer").style.setProperty("--peers", scene.chosen.length);
-    fill(find("#key"), kind?.key(scene), find(".columns .skipped") && make("span", { class: "skipped" }, "not scored"));
+    fill(find("#key"), lacking ?? kind?.key(scene), find(".columns .skipped") && make("span", { class: "skipped" }, "not scored"));
     find("#scus").hidden = view?.kind !== "verdicts";
     fill(find("#counting"), view && note(view.note), shownMeasures.map((measure) => note(explained(measure))));
 
     const select = find("select[name=model]");
     fill(select, option("", "All"), topic.models.map(({ name }) => option(name)));
     select.parentElement.hidden = view?.kind !== "matches" || topic.models.length < 2;
-    const target = find(".pointed", against) ?? find(".sought", against);
-    if (target) against.scrollTop += topOf(target) - topOf(against) - against.clientHeight / 3;
+    for (const pane of findAll(".columns .scroll")) {
+      const target = find(".pointed", pane) ?? find(".sought", pane);
+      if (target) pane.scrollTop += topOf(target) - topOf(pane) - pane.clientHeight / 3;
+    }
   }
 
   fill(find("select[name=topic]"), topics.map((name) => option(name)));
