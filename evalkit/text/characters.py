@@ -22,6 +22,8 @@ _INVISIBLE = (
     "\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f"
     "\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
     "\U000e0000-\U000e0fff"
+    # The other format characters.
+    "\u0600-\u0605\u06dd\u070f\u0890\u0891\U000110bd\U000110cd\U00013430-\U0001343f"
 )
 # Marks that a writer may add or leave out.
 _OPTIONAL = (

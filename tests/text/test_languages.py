@@ -1,6 +1,7 @@
 """Characters, and what a language chooses. The texts are model-written."""
 
 import json
+import unicodedata
 import warnings
 from collections import Counter
 
@@ -47,6 +48,11 @@ def test_invisible_characters_and_optional_marks(peer, model):
 @pytest.mark.parametrize(("one", "other"), [("schön", "schon"), ("мой", "мои"), ("दिन", "दान")])
 def test_marks_that_make_another_word_stay(one, other):
     assert rouge_1(one, other) == 0
+
+
+def test_no_format_character_splits_a_word():
+    formats = [char for char in map(chr, range(0xF0000)) if unicodedata.category(char) == "Cf"]
+    assert words(" ".join(f"Brü{char}cke" for char in formats)) == ["brücke"] * len(formats)
 
 
 def test_spans_cover_what_was_folded_away():
@@ -178,6 +184,11 @@ def test_guessing_on_real_models(data, folder, code, share):
     texts = [json.loads(line)["text"] for line in lines]
     guesses = Counter(guess_language(*[text] if isinstance(text, str) else text) for text in texts)
     assert guesses[code] >= share * len(texts)
+
+
+def test_a_german_sentence_is_one():
+    text = "Am 3. Oktober feierte die Stadt z. B. mit ca. 500 Gästen."
+    assert evalkit.score_one(peer=text, metrics="sentences", language="de") == {"sentences": 1}
 
 
 def test_aligning_in_a_language():
