@@ -12,6 +12,7 @@ Span = tuple[int, int]
 BUILT = "built automatically"
 
 _DUC_NAME = re.compile(r"(D\d+(?:-[A-Z])?\.M\.\d+\.[A-Z])\.(\w+)")
+_RULE = re.compile("-" * 10 + "+")
 _NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -19,7 +20,7 @@ class PyramidError(ValueError):
     """A pyramid or a peer that cannot be used. The message gives the cause and the cure."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Part:
     """A stretch of text: `text[start:end]`."""
 
@@ -28,7 +29,7 @@ class Part:
     end: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Contributor:
     """The words by which one summary expresses an SCU, in one part or several."""
 
@@ -46,7 +47,7 @@ class Contributor:
         return tuple((part.start, part.end) for part in self.parts)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class SCU:
     """A Summary Content Unit."""
 
@@ -73,7 +74,7 @@ class SCU:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Model:
     """Where a model stands in its pyramid's text, and the name in its header."""
 
@@ -163,7 +164,7 @@ def writable(text: str) -> str:
 def join_models(models: Iterable[tuple[str, str]]) -> Pyramid:
     """A pyramid of these (name, text) pairs that has no SCUs yet."""
     models = list(models)
-    dashes = [len(run) for pair in models for run in re.findall("-{10,}", " ".join(pair))]
+    dashes = [len(run) for pair in models for run in _RULE.findall(" ".join(pair))]
     rule = "-" * (max(dashes, default=14) + 1)  # longer than any that the texts hold
     text, places = "", []
     for name, body in models:

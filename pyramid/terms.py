@@ -95,12 +95,6 @@ class Phrases:
         part._ids, part.owners = self._ids[kept], self.owners[kept]
         return part
 
-    def part(self, start: int, end: int) -> Self:
-        """Some of the texts, numbered from 0."""
-        part = self.only((start <= self.owners) & (self.owners < end))
-        part.size, part.owners = end - start, part.owners - start
-        return part
-
     @property
     def is_content(self) -> Bools:
         return self._is_content[self._ids]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from evalkit.text.analysis import Analysis
-from evalkit.text.batch import tokenize_prepared
+from evalkit.text.batch import Tokens, from_terms, tokenize_prepared
 from evalkit.text.cleaning import tidy
 from evalkit.text.guessing import guess_language
 from evalkit.text.languages import OTHER, function_words, is_english
@@ -16,6 +16,7 @@ from pyramid.building import build
 from pyramid.language import Language
 from pyramid.scus import Pyramid
 
+_FEW_CHARACTERS = 3_000
 _DEFAULT = Analysis()
 _ENGLISH = re.compile(r"(?i)\b(?:the|of|to|and|for|with|from|has|have|are|were|that)\b")
 _TWO_LETTERS = re.compile(r"(?<!\S)[A-Za-z][a-z](?= )")
@@ -89,10 +90,17 @@ def _language(analysis: Analysis) -> Language:
         code,
         analysis.words,
         analysis.spans,
-        partial(tokenize_prepared, analysis=analysis.as_written),
+        partial(_tokenize, replace(analysis.as_written, sentences="none")),
         partial(sentence_spans, mode="auto", language=analysis.language),
         tidy,
         analysis.stem,
         analysis.stop_words,
         slight.union(_PARTICLES.split()) if code == "en" else slight,
     )
+
+
+def _tokenize(analysis: Analysis, texts: Sequence[str]) -> Tokens:
+    """For the few texts of a single call, arrays would cost more than they save."""
+    if sum(map(len, texts)) < _FEW_CHARACTERS:
+        return from_terms([[analysis.words(text)] for text in texts])
+    return tokenize_prepared(texts, analysis)

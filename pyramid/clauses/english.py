@@ -27,9 +27,9 @@ _VERB = re.compile(
 )
 _SUBJECT = "[^,;cbrhsi!]{1,12}(?:c[^,;cbrhsi!]{1,5})?"
 _CLAUSE = re.compile(
-    rf"""; | ,?[cb]?(?:[rh]|(?<=[,cb]))(?=a*!)
+    rf"""(?:(?=[;,cbrhs])|(?<=[,cb]))(?: ; | ,?[cb]?(?:[rh]|(?<=[,cb]))(?=a*!)
         | ,?(?:b|c(?=[udNK]|(?<=,c))|(?<=,)(?![GEps]))(?={_SUBJECT}!)
-        | (?:,(?:K?L)?)?s(?=[udNMWLKj][^,;cbrhsi!ptG]{{0,5}}!(?![pt]))""",
+        | (?:,(?:K?L)?)?s(?=[udNMWLKj][^,;cbrhsi!ptG]{{0,5}}!(?![pt])) )""",
     re.VERBOSE,
 )
 _OPENER = re.compile("[cb]?(?:[pstamGE][^,!]{0,15},(?![ra]|K,))?")
@@ -40,7 +40,7 @@ _SOURCE = re.compile(",(?:[^,Y]{1,8}Y|[Yk][^,xV]{1,8}(?:,[^,xV]{1,12})?)$")  # `
 _LINK = re.compile("[,;]*(?:(?<=,)K?L(?=s))?[cb]?(?:(?<!^)s)?,?")
 _REPORT = re.compile("Yh?(?=[udNKMWL][^,;cbrhsi]{0,9}[xVEZ])")
 _PHRASE = re.compile(
-    r"""(?<![,cbpots!adE])(?<!pW(?=p))(?:
+    r"""(?=[,cbpsit])(?<![,cbpots!adE])(?<!pW(?=p))(?:
         ,?[cb]?[psi](?![,;]) | ,?[cb](?:(?<=[,LNZ][cb])|(?=[dNMKG]))
         | ,(?=[dNMKGE]|[^,c]{1,3}[,c]) | (?<=[NLW])t(?=F)
     )""",

@@ -20,12 +20,12 @@ from functools import lru_cache
 
 # A word keeps its signs and inner punctuation: `$1,200`, `U.S.`, `ethnic-based`, `don't`.
 TOKEN = re.compile(
-    r"""[A-Za-z]++(?=[ ][A-Za-mo-z])  # most are plain
+    r"""(?![ ][^-])(?: [A-Za-z]++(?=[ ][A-Za-mo-z])  # most are plain
     | (?i:s?he|it|there|that|they|we|you|i)(?=[ ]?['’]) | ['’](?:s|re|ve|ll|d|m)\b
     | (?:[$£€\#][ ]?)?[^\W_]\w*+
       (?:[\u0300-\u036f]\w*+ | (?:[-'’./&] | [ ]-[ ](?=old\b) | (?<=\d)[,:](?=\d))\w++)*+
       (?:(?<=\.[A-Za-z])\. | [ ]?% | [ ]?['’]s\b | [ ]n't\b)?
-    | [,;:()—–] | -- | [ ]-[ ]""",
+    | [,;:()—–] | -- | [ ]-[ ] )""",
     re.VERBOSE,
 )
 

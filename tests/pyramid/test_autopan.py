@@ -113,6 +113,12 @@ def test_a_repeated_sentence_counts_each_scu_once(threshold):
     assert score.autopan2 == 3 / 4
 
 
+def test_a_long_unspaced_text_is_matched():
+    text = "".join(random.Random(0).choices([chr(0x4E00 + at) for at in range(900)], k=6_000))
+    for scus in ({"pyramid": [text]}, {"models": text}):
+        assert match_scus(peer=text, **scus).autopan2 == 1
+
+
 def test_of_equal_totals_the_one_with_more_stems_wins():
     scus = [["oak elm", "oak elm"], ["oak elm ash fir"]]
     for order in (scus, scus[::-1]):
