@@ -20,7 +20,7 @@ class Clause(NamedTuple):
 def widened(text: str, start: int, end: int) -> Span:
     """A stretch of text, with the quotation mark or bracket beside it that it leaves open."""
     if PAIRED.search(text, start, end):
-        for opening, closing in _PAIRS:
+        for opening, closing in map(tuple, _PAIRS):
             opened, closed = text.count(opening, start, end), text.count(closing, start, end)
             if opened % 2 if opening == closing else opened != closed:
                 if text[end : end + 1] == closing:

@@ -97,8 +97,8 @@ class _Sentence:
             self._clause(start, max(start, predicate), end)
         # Who said it is part of the last unit, but a summary need not repeat that.
         if size < whole:
-            (start, _), *rest = self.found.pop()
-            self.found.append(Clause((start, self._span(size, whole)[1]), *rest))
+            last = self.found.pop()
+            self.found.append(last._replace(span=(last.span[0], self._span(size, whole)[1])))
         return self.found
 
     def _holds(self, start: int, end: int, fewest: int = _FEWEST_IN_PHRASE) -> bool:
