@@ -14,7 +14,8 @@ from evalkit.arrays import Ints
 from evalkit.stats.arrays import NOISE, Floats, varies
 from evalkit.stats.differences import Differences, gaps_between, paired_differences
 from evalkit.stats.means import FEWEST_TOPICS
-from evalkit.stats.significance import LEVEL, t_p
+from evalkit.stats.significance import LEVEL
+from evalkit.stats.student import t_p
 
 _MOST_TERMS = 6
 _UNKNOWN = math.nan, math.nan, math.nan, math.nan

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from evalkit.stats.arrays import Floats, blocks
+from evalkit.stats.bins import Binned
 from evalkit.stats.levels import Coefficient, correlation, is_binned, weighted
 from evalkit.stats.short_samples import MOST_POINTS
 
@@ -15,9 +16,12 @@ BATCH = 1 << 22
 
 def multiplicities(random: np.random.Generator, resamples: int, size: int) -> Floats:
     """How often each of `size` items is drawn in each resample."""
-    drawn = random.integers(size, size=(resamples, size))
-    drawn += size * np.arange(resamples)[:, None]
-    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
+    counts = np.empty((resamples, size))
+    for some in blocks(resamples, size, 1 << 15):
+        drawn = random.integers(size, size=counts[some].shape)
+        drawn += size * np.arange(len(drawn))[:, None]
+        counts[some] = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
+    return counts
 
 
 def interval(values: Floats) -> tuple[float, float]:
@@ -50,8 +54,9 @@ def resampled_correlations(
     values = np.empty((len(coarse), resamples))
     for some in blocks(resamples, weights_in_resample(x.shape), BATCH):
         drawn = [multiplicities(random, some.stop - some.start, size) for random, size in streams]
+        tables: list[Binned] = []
         for row, one in zip(values, coarse, strict=True):
-            row[some] = weighted(x, y, one, drawn[0], drawn[1], control)
+            row[some] = weighted(x, y, one, drawn[0], drawn[1], control, tables)
     for row, exact, one in zip(values, coefficients, coarse, strict=True):
         if resamples and is_binned(x, one):  # bins keep the resamples' spread, but not their place
             row += correlation(x, y, exact, control) - correlation(x, y, one, control)

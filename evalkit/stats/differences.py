@@ -3,15 +3,16 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
-lazy from scipy.special import stdtrit
 
 from evalkit.arrays import Ints
 from evalkit.stats.arrays import NOISE, Floats, blocks, divide, mean
 from evalkit.stats.bootstrap import BATCH
 from evalkit.stats.means import FEWEST_TOPICS
-from evalkit.stats.significance import LEVEL, SMALLEST
+from evalkit.stats.significance import LEVEL
+from evalkit.stats.student import SMALLEST, t_point
 
 POWER = 0.8
 
@@ -36,8 +37,11 @@ class Differences:
 
     def detectable(self, level: float) -> Floats:
         """The true difference that a test at this level would find four times in five."""
-        points = stdtrit(self.freedom, 1 - level / 2) + stdtrit(self.freedom, POWER)
-        sizes: Floats = points * self.error
+        freedom = np.where(self.freedom > 0, self.freedom, np.nan)
+        critical, power = (
+            t_point(NormalDist().inv_cdf(q), freedom) for q in (1 - level / 2, POWER)
+        )
+        sizes: Floats = (critical + power) * self.error
         return sizes
 
 

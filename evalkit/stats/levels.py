@@ -1,12 +1,11 @@
 """The correlation of a metric with a judgment at the system, summary and pooled levels."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
-lazy from scipy.sparse import csr_array
 
 from evalkit.arrays import Ints
 from evalkit.stats import long_sample, short_samples
@@ -17,18 +16,16 @@ from evalkit.stats.arrays import (
     blocks,
     divide,
     mean,
-    ranks,
     standardized,
     system_means,
     tie_noise,
     varies,
 )
+from evalkit.stats.bins import BINS, Binned, binned
 
 LEVELS = ("system", "summary", "pooled")
 METHODS = ("pearson", "spearman", "kendall")
 AUC = "auc"  # the area under the ROC curve, which comes from the same terms as Kendall's tau
-
-_BINS = 64  # of each side's ranks
 
 
 @dataclass(frozen=True)
@@ -68,30 +65,34 @@ def weighted(
     systems: Floats,
     topics: Floats,
     control: Floats | None = None,
+    tables: list[Binned] | None = None,
 ) -> Floats:
     """The correlation with each system and topic repeated as often as a row of weights says.
 
     `systems` and `topics` have a row for each resample, or one row for all. With `control`, it is
-    the partial correlation.
+    the partial correlation. Calls that differ only in the coefficient may share a list of `tables`.
     """
     level, method = coefficient.level, coefficient.method
     if control is not None and method == "kendall":
         # Kendall's own partial tau is not 0 where the control explains everything.
         x, y, control = residuals(x, control, level), residuals(y, control, level), None
+        tables = None
     pairs = [(x, y)] if control is None else [(x, y), (x, control), (y, control)]
     if level == "summary":
         return _summary_level(pairs, coefficient, systems, topics)
     count = max(len(systems), len(topics))
     systems, topics = (np.broadcast_to(w, (count, w.shape[1])) for w in (systems, topics))
-    terms: Callable[..., Terms] = _system_terms if level == "system" else _pooled_terms
     if is_binned(x, coefficient):
-        terms = _binned_terms
+        tables = [] if tables is None else tables
+        tables[:] = tables or [binned(*pair, systems, topics) for pair in pairs]
+        return _value(_partial(*(table.terms(method) for table in tables)), method)
+    terms = _system_terms if level == "system" else _pooled_terms
     return _value(_partial(*(terms(*pair, method, systems, topics) for pair in pairs)), method)
 
 
 def is_binned(x: Floats, coefficient: Coefficient) -> bool:
     ranks_all = coefficient.level == "pooled" and coefficient.method != "pearson"
-    return coefficient.coarse and ranks_all and np.count_nonzero(~np.isnan(x)) > 2 * _BINS**2
+    return coefficient.coarse and ranks_all and np.count_nonzero(~np.isnan(x)) > 2 * BINS**2
 
 
 def residuals(values: Floats, control: Floats, level: str) -> Floats:
@@ -208,23 +209,3 @@ def _pooled_terms(x: Floats, y: Floats, method: str, systems: Floats, topics: Fl
 
     budget = max(BLOCK, min(64 * len(rows), 32 * BLOCK))
     return np.concatenate([terms(partial(weigh, r)) for r in blocks(count, len(rows), budget)], 1)
-
-
-def _binned_terms(x: Floats, y: Floats, method: str, systems: Floats, topics: Floats) -> Terms:
-    """Pooled terms from a table of the two sides' binned ranks, whose cells are weighed points."""
-    rows, columns = np.nonzero(~np.isnan(x))
-    a, b = (ranks(_flattened(v[rows, columns], None)[:, None])[:, 0] - 1 for v in (x, y))
-    cell = (a * _BINS // len(a) * _BINS + b * _BINS // len(b)).astype(np.int64)
-    # A group is one system's summaries in one cell.
-    groups, group = np.unique(cell * len(x) + rows, return_inverse=True)
-    cells, cell = np.unique(groups // len(x), return_inverse=True)
-    of_topics = csr_array((np.ones(len(group), np.float32), (group, columns)))
-    of_groups = csr_array((np.ones(len(cell), np.float32), (cell, np.arange(len(cell)))))
-    terms = long_sample.rank_terms(1.0 * (cells // _BINS), 1.0 * (cells % _BINS), method)
-    parts = []
-    for some in blocks(len(systems), 1, 64):
-        by_system, by_topic = (w[some].T.astype(np.float32, order="C") for w in (systems, topics))
-        by_group = of_topics @ by_topic[: of_topics.shape[1]]
-        by_group *= by_system[groups % len(x)]
-        parts.append(terms((of_groups @ by_group).__getitem__))
-    return np.concatenate(parts, axis=1)

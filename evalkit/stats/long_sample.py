@@ -30,7 +30,7 @@ def _edges(*keys: Floats) -> Ints:
     return np.flatnonzero(np.concatenate([[True], changes, [True]]))
 
 
-def _running(weights: Floats) -> Floats:
+def running(weights: Floats) -> Floats:
     """Row i is the total of the rows before i. As a matrix product this beats `np.cumsum`."""
     count, width = weights.shape
     whole = count - count % _RUN
@@ -59,7 +59,7 @@ def _spearman(x: Floats, y: Floats) -> Callable[[Weigh], Terms]:
     y_group = np.searchsorted(y[by_y[y_edges[:-1]]], y)
 
     def centred_ranks(weights: Floats, edges: Ints, group: Ints) -> Floats:
-        below = _running(weights)[edges]
+        below = running(weights)[edges]
         doubled: Floats = below[:-1] + below[1:]
         doubled -= below[-1]
         return doubled[group]
@@ -105,7 +105,7 @@ def _tied_pairs(order: Ints, edges: Ints) -> Callable[[Floats], Floats]:
         if not len(points):
             return np.zeros(weights.shape[1])
         weights = weights[points]
-        groups = np.diff(_running(weights)[edges], axis=0).astype(float)
+        groups = np.diff(running(weights)[edges], axis=0).astype(float)
         return (_dot(groups, groups) - _dot(weights, weights)) / 2
 
     return tied
@@ -159,7 +159,7 @@ def _parted(weights: Floats, points: Ints, labels: NDArray[np.int8]) -> Floats:
     if runs > 1:
         # Between runs, the total of each run's points in each branch is all that matters.
         above = np.tri(len(branches), k=-1, dtype=kind).T @ by_branch
-        before = _running(above.reshape(len(labels), -1))[:-1].reshape(groups, runs, -1)
+        before = running(above.reshape(len(labels), -1))[:-1].reshape(groups, runs, -1)
         before -= before[:, :1].copy()
         total += _dot(before.reshape(-1, width), by_branch.reshape(-1, width))
     return total

@@ -7,6 +7,7 @@ import numpy as np
 from evalkit.arrays import owners
 from evalkit.errors import check_whole
 from evalkit.stats.arrays import Floats, blocks, varies
+from evalkit.stats.student import t_point
 
 MOST_RESAMPLES = 1_000_000
 # With fewer topics, even the scores' whole range holds their median less than 95% of the time.
@@ -36,25 +37,13 @@ def mean_interval(scores: Floats) -> tuple[float, float]:
     squares = centred * centred
     spread = math.sqrt(squares.sum() / (count - 1))
     skewness = float((squares * centred).sum()) / spread**3 * count / (count - 1) / (count - 2)
-    t = _student_point(count - 2)  # the skewness takes a degree of freedom
+    t = t_point(_Z, count - 2)  # the skewness takes a degree of freedom
     lean = skewness * (2 * t * t + 1) / (6 * math.sqrt(count))
     error = (most - least) * spread / math.sqrt(count)
     low, high = mean - (t + max(-lean, 0)) * error, mean + (t + max(lean, 0)) * error
     if least >= 0:  # a count or a share
         low, high = max(low, 0), min(high, 1 if most <= 1 else math.inf)
     return low, high
-
-
-def _student_point(freedom: int) -> float:
-    """The 97.5% point of t, by Fisher's series. SciPy takes longer to import than a small run."""
-    terms = (
-        _Z,
-        (_Z**3 + _Z) / 4,
-        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
-        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
-        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
-    )
-    return sum(term / float(freedom) ** power for power, term in enumerate(terms))
 
 
 def percentile_interval(scores: Floats, resamples: int, seed: int) -> tuple[float, float]:

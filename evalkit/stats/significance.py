@@ -8,13 +8,11 @@ from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-lazy from scipy.special import stdtr
 
 from evalkit.stats.arrays import Floats, mean, ranks, standardized
+from evalkit.stats.student import SMALLEST, t_p
 
 LEVEL = 0.05  # below which a p-value is significant
-# No p-value is 0. One too small for a float is given as this.
-SMALLEST = float(np.finfo(float).tiny)
 
 _MOST_EXACT = 9  # points, up to which every order is tried
 
@@ -86,10 +84,6 @@ def _exact_chances(x: tuple[float, ...], y: tuple[float, ...], method: str) -> F
     scale = np.linalg.norm(a) * np.linalg.norm(shuffled[:, 0])
     reaching = np.cumsum(np.bincount(cross)[::-1])[::-1] / len(cross)
     return np.stack([np.arange(len(reaching)) / scale, reaching])
-
-
-def t_p(t: float, freedom: float) -> float:
-    return max(float(2 * stdtr(freedom, -abs(t))), SMALLEST)
 
 
 def _tie_sizes(values: Floats) -> Floats:

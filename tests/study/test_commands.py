@@ -74,6 +74,7 @@ def test_an_input_is_never_overwritten(run, tables):
 def test_the_commands_import_nothing_slow(tables):
     script = (
         "import sys; from evalkit.cli import main; main(sys.argv[1:], standalone_mode=False);"
-        "assert not {'pandas', 'scipy.stats'} & set(sys.modules)"
+        "assert not {'pandas', 'scipy'} & set(sys.modules)"
     )
-    subprocess.run([sys.executable, "-c", script, "correlate", *tables], check=True)
+    for arguments in (["correlate", *tables], ["compare", tables[0]]):
+        subprocess.run([sys.executable, "-c", script, *arguments], check=True)

@@ -11,6 +11,7 @@ from evalkit.stats.differences import paired_differences, sign_flip_test
 from evalkit.stats.levels import LEVELS, METHODS, Coefficient, correlation, weighted
 from evalkit.stats.permutation import swap_p
 from evalkit.stats.significance import correlation_p, effective_points, holm, williams_p
+from evalkit.stats.student import SMALLEST, t_p
 from tests.study import reference
 
 every_coefficient = pytest.mark.parametrize(
@@ -235,6 +236,13 @@ def test_a_differences_interval_has_what_its_test_accepts(topics):
     if topics <= 15:
         assert (sign_flip_p(gaps - low[:, None] + 1e-4, 1000, 0) < 0.05).all()
         assert (sign_flip_p(gaps - low[:, None] - 1e-4, 1000, 0) >= 0.05).all()
+
+
+@pytest.mark.parametrize("freedom", [0.3, 1, 2.5, 8, 100, 1e4, 1e6])
+def test_students_p_equals_scipys(freedom):
+    for t in (0, 1e-9, 0.3, -1, 1.7, 1.75, 2, 5, 30, 1e4):
+        expected = max(2 * stats.t.sf(abs(t), freedom), SMALLEST)
+        assert t_p(t, freedom) == pytest.approx(expected, rel=1e-8, abs=0)
 
 
 def test_holm():
