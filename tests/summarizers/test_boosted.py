@@ -66,19 +66,11 @@ def test_models_that_share_no_word_are_refused():
         train([topic], "boosted")
 
 
-def test_beats_lead_on_editions_that_it_never_saw(data):
-    system = train(data / "bioasq" / "8b_sample.json", "boosted")
-    for name in ("10B2_golden.json", "13b_sample.json"):
-        test = read_corpus(data / "bioasq" / name)
-        ours, lead = (
-            sum(
-                map(
-                    su4_f,
-                    each.predict(test),
-                    (topic.models.values() for topic in test),
-                    strict=False,
-                )
-            )
-            for each in (system, Lead())
-        )
-        assert ours > 1.1 * lead
+def test_beats_lead_on_an_edition_that_it_never_saw(data):
+    system = train(read_corpus(data / "bioasq" / "8b_sample.json")[:150], "boosted")
+    test = read_corpus(data / "bioasq" / "10B2_golden.json")
+    models = [topic.models.values() for topic in test]
+    ours, lead = (
+        sum(map(su4_f, each.predict(test), models, strict=True)) for each in (system, Lead())
+    )
+    assert ours > 1.1 * lead

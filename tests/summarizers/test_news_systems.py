@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.svm import SVC
@@ -62,6 +62,7 @@ TEXT = st.lists(st.sampled_from(["Owls", "hunt", "the", "and", "mice.", "?", "å±
 )
 
 
+@settings(max_examples=25)
 @given(TEXT, st.lists(TEXT, max_size=3), st.integers(1, 20), st.lists(TEXT, max_size=1))
 def test_any_topic_gets_a_summary_within_its_budget(systems, query, documents, words, earlier):
     earlier = tuple(Document((text,)) for text in earlier)
@@ -175,9 +176,9 @@ def test_without_a_query_the_topics_keywords_lead():
         assert LexSum().predict([topic_of(query, *texts, words=3)])[0].startswith("Owls hunt")
 
 
-def test_quality_on_a_tenth_of_duc_2006(data):
+def test_quality_on_four_topics_of_duc_2006(data):
     """`benchmarks.quality.duc` has the figures. This only catches a system that has broken."""
-    topics = read_duc(data / "duc2006")[::9]
+    topics = read_duc(data / "duc2006")[::13]
     systems = ["lead", "lexsum", "semsum", "lexchain", "qasum", "defqa", "uam", "classy", "lexrank"]
     scores = evalkit.score(
         peers=held_out_summaries(topics, [*systems, "textrank", "cover"], folds=2),

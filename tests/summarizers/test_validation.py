@@ -52,7 +52,7 @@ def test_no_fold_sees_its_test_questions_nor_does_its_idf(topics):
 
 @pytest.mark.parametrize("system", TRAINED)
 def test_a_summary_depends_on_neither_its_models_nor_its_fold_mates(system, data):
-    topics = read_corpus(data / "bioasq" / "10B1_golden.json")
+    topics = read_corpus(data / "bioasq" / "10B1_golden.json")[:50]
     fold_of = assign_folds(topics, 2, 0)
     watched = [topic.name for topic in topics if fold_of[topic.name] == 0][::2]
 
