@@ -20,10 +20,11 @@ CAMPAIGNS = {
 def adding_up(peers: Path, models: Path) -> tuple[int, int]:
     """The recalls and precisions that were tried, and those that the located hits give."""
     campaign = evalkit.read_campaign(peers=peers, models=models)
+    scores = evalkit.score(campaign, metrics=METRICS)
     equal = [
         sum(match.hits for match in matches) / max(sum(getattr(m, side) for m in matches), 1)
-        == found.scores[f"{name}-{part}"]
-        for topic in explain_chunk(campaign, Settings(METRICS))
+        == scores[f"{name}-{part}"][scores.systems.index(found.system), at]
+        for at, topic in enumerate(explain_chunk(campaign, Settings(METRICS), quiet=True))
         for found in topic.explanations
         for name, matches in found.matches.items()
         for part, side in (("r", "model_units"), ("p", "peer_units"))
