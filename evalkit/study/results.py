@@ -72,4 +72,4 @@ def about_pairs(remarks: Mapping[tuple[str, str], Iterable[str]]) -> list[str]:
 
 def stars(p: float) -> str:
     """The significance mark: `**` below 0.01 and `*` below 0.05."""
-    return "*" * ((p < LEVEL) + (p < 0.01))
+    return "**" if p < 0.01 else "*" if p < LEVEL else ""
