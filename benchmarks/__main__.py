@@ -19,6 +19,7 @@ NAMES = (
     "compat",
     "tables",
     "pyramids",
+    "neural",
     "study",
     "summarizers",
     "extracts",

@@ -15,6 +15,7 @@ lazy from evalkit.metrics.elements import BasicElements
 lazy from evalkit.metrics.faithfulness import Faithfulness
 lazy from evalkit.metrics.function import Functions, name_of
 lazy from evalkit.metrics.pyramid import PyramidScores
+lazy from evalkit.metrics.sempan import SemPan
 
 type Metrics = str | Iterable[str | Callable[..., Any] | Metric]
 
@@ -54,6 +55,7 @@ FAMILIES = (
         _like("words|sentences|repetition|compression|coverage|density|novel-[1-4]"),
         lambda: Descriptive,
     ),
+    Family("sempan", _like("sempan"), lambda: SemPan, runs_outside_code=True),
     Family(
         "bertscore, bertscore:CHECKPOINT",
         _like("bertscore(:.+)?"),

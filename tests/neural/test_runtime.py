@@ -51,11 +51,13 @@ def test_answers_equal_those_of_plain_transformers(small):
     assert expected[0] > 0.9 > 0.1 > expected[1]
 
 
-def test_threads_get_the_same_answers(small, monkeypatch):
+def test_threads_share_one_copy_and_get_the_same_answers(small, monkeypatch):
     monkeypatch.setenv("EVALKIT_CACHE", "off")
     checker = load_checker(small.name)
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(lambda pair: checker([pair])[0], PAIRS))
+        copies = set(pool.map(lambda _: load_checker(small.name).network, PAIRS))
+    assert len(copies) == 1
     assert together == pytest.approx(checker(PAIRS), abs=1e-5)
 
 
