@@ -1,9 +1,8 @@
 site_name: evalkit
 site_description: Evaluate text summaries
 theme:
-  name: material
-  font: false # the site fetches nothing
-  features: [content.code.copy, navigation.sections, navigation.footer, search.highlight]
+  name: readthedocs
+  highlightjs: false # the site fetches nothing
 plugins:
   - search
   - mkdocstrings:
@@ -11,11 +10,13 @@ plugins:
         python:
           options:
             heading_level: 3
+            preload_modules: [evalkit, pyramid, summarizers]
             separate_signature: true
             show_root_heading: true
             show_source: false
 markdown_extensions:
-  - l2m4m # formulas as MathML
+  - l2m4m:LaTeX2MathMLExtension # formulas as MathML
+  - pymdownx.highlight: { noclasses: true }
   - pymdownx.superfences
   - toc: { permalink: true }
 validation:
