@@ -51,7 +51,7 @@ def summaries(
     rescored = {kind.name: None for one in topics for kind in one.scores}
     checked = checkable(given or (), rescored)
     if given is not None and topics and not checked:
-        notes.append(f"The texts were not checked against {given.name}, which has other metrics.")
+        notes.append(f"The texts were not checked: they give no measure of {given.name}.")
     for note in notes:
         notify(note)
     if same := [name for name, ours in checked.items() if ours not in differing]:
