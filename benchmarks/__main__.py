@@ -16,6 +16,7 @@ NAMES = (
     "scoring",
     "pairs",
     "languages",
+    "descriptive",
     "compat",
     "tables",
     "pyramids",

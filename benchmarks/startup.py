@@ -4,7 +4,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from benchmarks.harness import Row, command, timed
+from benchmarks.harness import ROOT, Row, command, released, timed
 
 
 def rows() -> Iterator[Row]:
@@ -16,4 +16,6 @@ def rows() -> Iterator[Row]:
             name = line.split()[0]
             yield Row(f"evalkit {name} --help", "command", command(name, "--help", repeats=3)[0])
     demo = ["score", "--peers", "fixtures/peers", "--models", "fixtures/models"]
-    yield Row("evalkit score, 30 summaries", "command", command(*demo, repeats=5)[0])
+    seconds, before = (command(*demo, cwd=tree, repeats=9)[0] for tree in (ROOT, released()))
+    note = f"{seconds - bare:.2f} s beyond Python's own start"
+    yield Row("evalkit score, 30 summaries", "command", seconds, "0.1.0", before, note=note)
