@@ -253,6 +253,10 @@ class Evidence:
         assert self._meanings is not None
         return self._meanings.likeness(self._peers)
 
+    def most_alike(self) -> Ints:
+        """The place of the peer's sentence that is most like each cell's label, or -1."""
+        return self._likeness.best[starts_of(self._reference.variants_per_scu[self.grid.items])]
+
     def variant_meaning(self) -> Floats:
         return self._best_variant(self._likeness.variants)
 

@@ -52,19 +52,20 @@ class SoftPan:
         return Evidence(self._reference, self._contexts, self._weights, peers, self._meanings)
 
     def scores(self, peers: Peers) -> Floats:
-        return self._scored(peers)[0]
+        return self._scored(peers, self.evidence(peers))[0]
 
-    def _scored(self, peers: Peers) -> tuple[Floats, Floats]:
-        evidence = self.evidence(peers)
+    def _scored(self, peers: Peers, evidence: Evidence) -> tuple[Floats, Floats]:
         present, grid = probabilities(evidence, fitted()[self._kind]), evidence.grid
         observed = np.bincount(grid.peers, present * self._reference.scu_weights[grid.items])
         return observed / self._ideal[peers.topics], present
 
     def details(self, peers: Peers) -> Iterator[SoftPanScore]:
         """The scores with what lies behind them, which takes longer."""
-        scores, present = self._scored(peers)
+        scores, present = self._scored(peers, evidence := self.evidence(peers))
         spans = list(map(self._reference.language.short_sentences, peers.texts))
         best = self._best_sentences(peers, spans)
+        if self._meanings:
+            best = np.where((best < 0) & (present > 0), evidence.most_alike(), best)
         start = 0
         for score, sentences, topic in zip(scores.tolist(), spans, peers.topics, strict=True):
             cells = slice(start, start := start + self._reference.scu_counts[topic])
