@@ -233,7 +233,7 @@ class Evidence:
 
     def lateness(self) -> Floats:
         """Writers start with what is general, which other summaries more often say too."""
-        return self._contexts.lateness[self.grid.items]
+        return np.asarray(self._contexts.lateness[self.grid.items])
 
     def pyramid_size(self) -> Floats:
         """The more SCUs there are, the more of them share words with a peer by chance."""

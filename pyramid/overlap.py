@@ -81,7 +81,7 @@ class Bags:
         """A bag for each group. Its counts say how many of the group's bags hold each code."""
         return Bags.of(size, groups[self.owners], self.codes)
 
-    def total(self, weights: Floats) -> Floats:
+    def total(self, weights: Floats | Ints) -> Floats:
         """The sum over each bag of a weight for each of its entries."""
         return np.bincount(self.owners, weights, self.size).astype(np.float64)
 

@@ -10,7 +10,7 @@ import numpy as np
 from pyramid import overlap
 from pyramid.language import Language
 from pyramid.overlap import Bags, Floats, Grid, Ints, group_of, lengths, ranges, starts_of
-from pyramid.scus import Pyramid
+from pyramid.scus import Pyramid, Span
 from pyramid.terms import Phrases
 
 
@@ -60,7 +60,8 @@ class Contexts:
         # Offsets count in all the pyramids' texts, laid end to end.
         shifts = starts_of(lengths(pyramid.text for pyramid in reference.pyramids) + 1)
         self.texts: list[str] = []
-        models, sentences = [], []
+        models: list[Span] = []
+        sentences = []
         for shift, pyramid in zip(shifts.tolist(), reference.pyramids, strict=True):
             for model in pyramid.models:
                 text, at = pyramid.text[model.start : model.end], shift + model.start

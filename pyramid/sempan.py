@@ -69,4 +69,4 @@ def blended(
 
 def _logit(probabilities: Floats, most: float) -> Floats:
     with np.errstate(divide="ignore"):
-        return np.clip(np.log(probabilities) - np.log1p(-probabilities), -most, most)
+        return np.asarray(np.clip(np.log(probabilities) - np.log1p(-probabilities), -most, most))

@@ -97,7 +97,7 @@ class Phrases:
 
     @property
     def is_content(self) -> Bools:
-        return self._is_content[self._ids]
+        return np.asarray(self._is_content[self._ids])
 
     @property
     def keys(self) -> Ints:

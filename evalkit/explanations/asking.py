@@ -107,7 +107,7 @@ def _together(
         read = (match.peer for matches in found.matches.values() for match in matches)
         scores = {one.name: found.scores.get(one.name, math.nan) for one in measures}
         yield Explanation(
-            **vars(found) | {"scores": scores},
+            **vars(replace(found, scores=scores)),
             topic=topic.name,
             system=system,
             peer=next(read, None) or words_of(peer, settings.analysis),

@@ -38,5 +38,5 @@ def calibrated(
     questions: Sequence[Question], answers: Floats, weights: Sequence[float] = WEIGHTS
 ) -> Floats:
     """The probability of each claim, given the default checker's answers."""
-    blended = expit(features(questions, answers) @ weights)
+    blended: Floats = expit(features(questions, answers) @ weights)
     return np.where(are_certain(questions, answers), 1, blended)

@@ -23,7 +23,7 @@ class Snippet:
 
 
 @dataclass(frozen=True)
-class Question:
+class BioasqQuestion:
     id: str
     body: str
     type: str
@@ -44,7 +44,7 @@ def json_files(folder: PathLike) -> list[Path]:
     return sorted(found, key=lambda path: natural_key(path.name))
 
 
-def read_questions(paths: Sequence[Path]) -> Iterator[Question]:
+def read_questions(paths: Sequence[Path]) -> Iterator[BioasqQuestion]:
     """The questions of some files, or of folders of them."""
     places: dict[str, str] = {}
     for path in paths:
@@ -63,7 +63,7 @@ def read_questions(paths: Sequence[Path]) -> Iterator[Question]:
                 yield question
 
 
-def _question(item: Any, place: str) -> Question:
+def _question(item: Any, place: str) -> BioasqQuestion:
     if not isinstance(item, dict):
         raise InputError(f"{place} is not an object: give it an id, a body and snippets")
     name = item.get("id")
@@ -75,7 +75,7 @@ def _question(item: Any, place: str) -> Question:
     snippets = item.get("snippets") or []
     if not isinstance(snippets, list):
         raise InputError(f'{place}: "snippets" is not a list; put them in one')
-    return Question(
+    return BioasqQuestion(
         name.strip(),
         _text(item.get("body"), "body", place),
         _text(item.get("type"), "type", place).strip().lower(),

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 
 
-class _OneDnnLinear(torch.nn.Linear):
+class _OneDnnLinear(torch.nn.Linear):  # type: ignore[misc]
     """PyTorch's default, MKL, multiplies at under half of oneDNN's speed on AMD's processors."""
 
     def forward(self, input: torch.Tensor) -> torch.Tensor:
@@ -23,7 +23,7 @@ def _near_positions(
 
 def speed_up(network: torch.nn.Module, device: str) -> None:
     """Change the network in place. It must then be run by one thread at a time."""
-    one_dnn = device == "cpu" and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+    one_dnn = device == "cpu" and torch.backends.mkldnn.is_available()
     module: Any
     for module in network.modules():
         if one_dnn and type(module) is torch.nn.Linear:

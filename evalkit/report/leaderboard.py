@@ -27,7 +27,7 @@ def data_table(scores: Scores, per_summary: bool, saved: bool = False) -> Table:
     appendix = {}
     if saved and not per_summary and scores.has_summary.sum() * len(scores.columns) <= MOST_KEPT:
         appendix["summaries"] = {
-            name: np.where(cells == cells, cells.astype(object), None).tolist()  # NaN is null
+            name: np.ma.masked_where(cells != cells, cells).tolist()  # NaN is null
             for name, cells in scores.summary_columns().items()
         }
     about = {"format": FORMAT_VERSION, **scores.about}
@@ -90,7 +90,7 @@ def _block(
     counts = set(standing.topics.tolist())
     heading = escape(title, "table")
     if len(counts) == 1:
-        heading += f" over {counted(*counts, 'topic')}"
+        heading += f" over {counted(min(counts), 'topic')}"
     if standing.ranks:
         heading += f", ranked by {_head(scores.kinds[standing.measure])}"
         heading += "" if standing.higher_is_better else " (lower is better)"
@@ -135,7 +135,7 @@ def _tabulated(
         columns.append(("topics", [f"{count:,}" for count in standing.topics.tolist()], "right"))
     columns += [(_head(one), _cells(scores, one.name, stacked), "left") for one in measures]
     heads, cells, aligned = zip(*columns, strict=True)
-    rows: list[object] = []
+    rows: list[Sequence[str]] = []
     for part in filter(None, (standing.comparable, standing.apart, standing.writers)):
         rows += [SEPARATING_LINE, *([column[at] for column in cells] for at in part)]
     return tabulate(rows[1:], heads, disable_numparse=True, colalign=aligned)

@@ -134,7 +134,7 @@ def resolve(
     given = asked_for(options) | {"parsed": parsed} | ({"pyramids": pyramids} if pyramids else {})
     if "signature" not in given:
         return settings_from(given, inputs)
-    signed, theirs = parse_signature(given.pop("signature"))
+    signed, theirs = parse_signature(str(given.pop("signature")))
     if signed.get("pyramids") == "given" and not pyramids:
         raise InputError("the signature is of a run with pyramids: give --pyramids as well")
     if "metrics" not in given and (outside := [*filter(runs_outside_code, signed["metrics"])]):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 lazy from pandas import DataFrame
 
@@ -12,6 +12,11 @@ from evalkit.scoring.gathering import gather
 from evalkit.scoring.scores import Scores
 
 type Stored = Scores | DataFrame | str | os.PathLike[str]
+
+
+def several(sources: Stored | Sequence[Stored]) -> list[Stored]:
+    """One table or a list of them, as a list."""
+    return list(sources) if isinstance(sources, list | tuple) else [cast("Stored", sources)]
 
 
 def read_scores(scores: Stored) -> Scores:
@@ -33,8 +38,7 @@ def read_judgments(
     encoding: str | None = None,
 ) -> list[Scores]:
     """One or more tables of human judgments."""
-    listed: Sequence[Any] = sources if isinstance(sources, list | tuple) else [sources]
-    if not listed:
+    if not (listed := several(sources)):
         raise InputError("there are no judgments: give at least one table")
     reading = {"topic_field": topic_field, "system_field": system_field, "encoding": encoding}
     return [table for source in listed for table in _read(source, True, **reading)]

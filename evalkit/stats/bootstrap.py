@@ -18,7 +18,7 @@ def multiplicities(random: np.random.Generator, resamples: int, size: int) -> Fl
     """How often each of `size` items is drawn in each resample."""
     counts = np.empty((resamples, size))
     for some in blocks(resamples, size, 1 << 15):
-        drawn = random.integers(size, size=counts[some].shape)
+        drawn = np.asarray(random.integers(size, size=counts[some].shape))
         drawn += size * np.arange(len(drawn))[:, None]
         counts[some] = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
     return counts

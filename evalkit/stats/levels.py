@@ -92,7 +92,7 @@ def weighted(
 
 def is_binned(x: Floats, coefficient: Coefficient) -> bool:
     ranks_all = coefficient.level == "pooled" and coefficient.method != "pearson"
-    return coefficient.coarse and ranks_all and np.count_nonzero(~np.isnan(x)) > 2 * BINS**2
+    return coefficient.coarse and ranks_all and int(np.count_nonzero(~np.isnan(x))) > 2 * BINS**2
 
 
 def residuals(values: Floats, control: Floats, level: str) -> Floats:

@@ -135,7 +135,7 @@ def _rows(
 
 def _could_differ(topics: Ints | int, tests: int) -> Bools:
     """Whether even a win on every topic would be significant."""
-    return np.less(tests * 2.0 ** (1 - topics), LEVEL)
+    return np.asarray(np.less(tests * 2.0 ** (1 - topics), LEVEL))
 
 
 def _reason(topics: int, difference: float, control: str | None) -> str:

@@ -12,7 +12,7 @@ from evalkit.errors import InputError, counted, notify, some
 from evalkit.names import Names, listed, natural_order
 from evalkit.scoring.scores import Scores
 from evalkit.scoring.settings import Options
-from evalkit.scoring.stored import Stored, read_scores
+from evalkit.scoring.stored import Stored, read_scores, several
 from evalkit.stats.arrays import Floats
 from evalkit.study.choices import choose
 from evalkit.study.ids import check_ids, placed
@@ -26,7 +26,7 @@ def read_together(sources: Stored | Sequence[Stored], runs: bool = False) -> Sco
     Two scores for one summary are an error, unless the tables are `runs`: then each table's
     system is a system of its own, named after the table.
     """
-    tables = [*map(read_scores, sources if isinstance(sources, list | tuple) else [sources])]
+    tables = [*map(read_scores, several(sources))]
     if not tables:
         raise InputError("there are no scores: give at least one table")
     if len(tables) == 1:
@@ -130,7 +130,12 @@ def _joined(tables: list[Scores]) -> Scores:
     return Scores(
         systems,
         topics,
-        {name: overlaid([(t[name], t) for t in tables if name in t.columns]) for name in kinds},
+        {
+            name: overlaid([(t[name], t) for t in tables if name in t.columns]).astype(
+                np.float64, copy=False
+            )
+            for name in kinds
+        },
         kinds,
         overlaid([(1.0 * table.has_summary, table) for table in tables]) > 0,
         overlaid([(1.0 * table.is_author, table) for table in tables]) > 0,

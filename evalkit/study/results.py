@@ -45,7 +45,7 @@ class Results[Row]:
         for caveat in self.caveats:
             notify(caveat)
         frame = DataFrame(self.cells(), columns=self.columns)
-        frame.attrs = {"notes": self.notes, "signature": self.signature, **self.findings}
+        frame.attrs.update(notes=self.notes, signature=self.signature, **self.findings)
         return frame
 
 

@@ -17,7 +17,7 @@ _MOST_POINTS = 20_000  # systems times measures times judgments, for all to be d
 
 
 @dataclass(frozen=True)
-class Grid:
+class CorrelationGrid:
     """A row for each measure and a column for each judgment."""
 
     level: str
@@ -28,7 +28,7 @@ class Grid:
 
 @dataclass(frozen=True)
 class Agreement:
-    grids: list[Grid]
+    grids: list[CorrelationGrid]
     notes: list[str]
     data: dict[str, object]  # for the scripts
 
@@ -52,7 +52,7 @@ def agreement(study: Study, plan: Plan, leader: str, systems: list[str]) -> Agre
     for level, method in dict.fromkeys(key[:2] for key in cells):
         judgments = [name for name in study.judgments if (level, method, leader, name) in cells]
         grid = [[cells[level, method, m, name] for name in judgments] for m in study.metrics]
-        grids.append(Grid(level, method, judgments, grid))
+        grids.append(CorrelationGrid(level, method, judgments, grid))
     place = {system: at for at, system in enumerate(systems)}
     fits = [
         (measure, [_fit(study, measure, judgment, place) for judgment in study.judgments])

@@ -48,7 +48,8 @@ class Joined:
             for side in (campaign.models, campaign.sources)
         )
         own = ((campaign.peers.sizes()[rows] + 1) * (rows >= 0)).sum(axis=0)
-        return np.where(own, own + np.take(beside, campaign.peers.topic[rows.max(axis=0)]), 0)
+        whole: Ints = own + np.take(beside, campaign.peers.topic[rows.max(axis=0)])
+        return np.where(own, whole, 0)
 
     def chunk(self, systems: Sequence[int], topics: Sequence[int]) -> Campaign:
         """These peers of the table, with all else that their topics have."""
@@ -63,7 +64,7 @@ class Joined:
             part(side, np.flatnonzero(np.isin(side.topic, kept)))
             for side in (campaign.models, campaign.sources)
         )
-        names = [campaign.topics[at] for at in kept]
+        names = [campaign.topics[at] for at in kept.tolist()]
         whole = Campaign(names, part(campaign.peers, rows), models, sources, campaign.pyramids)
         return whole.part(slice(0, len(rows)))
 

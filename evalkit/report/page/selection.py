@@ -33,7 +33,7 @@ class Selection:
             return None
         filled = np.sum([~np.isnan(table[name][pair]) for name in table], axis=(0, 1))
         gaps = np.nan_to_num(np.ptp(table[self.measure][pair], axis=0))
-        return table.topics[shown[np.lexsort((-gaps, -filled))[0]]]
+        return table.topics[int(shown[np.lexsort((-gaps, -filled))[0]])]
 
     def remarks(self, shown: int) -> Iterator[str]:
         """Which texts are left out, and why."""

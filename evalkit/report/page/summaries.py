@@ -81,7 +81,9 @@ def _data(table: Scores, kept: dict[int, PackedTopic]) -> dict[str, object]:
     """Scores are the table's, and those of the marks where it has none."""
     topics, place = kept.values(), {system: at for at, system in enumerate(table.systems)}
     values = {name: table[name][:, list(kept)] for name in table}
-    kinds = {name: described(table.kinds[name], mean(table[name], 1)) for name in table}
+    kinds = {
+        name: described(table.kinds[name], mean(table[name], 1).astype(float)) for name in table
+    }
     for at, topic in enumerate(topics):
         for kind, own in topic.scores.items():
             if kind.name not in values:

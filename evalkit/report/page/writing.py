@@ -108,7 +108,7 @@ def write_report(
     def page_with(words: Floats | None, excerpts: dict[str, str]) -> Page:
         board = boards(table, leader, authors, words)
         leading = board[table.measures.index(leader)]
-        agreed = study and agreement(study, plan, leader, table.systems)
+        agreed = agreement(study, plan, leader, table.systems) if study else None
         return Page(title, command, table, board, leading, agreed, worst, excerpts)
 
     words = whole.columns.get(WORDS)

@@ -17,7 +17,7 @@ from evalkit.report.plots import drawing
 from evalkit.report.plots.style import form_of, save
 from evalkit.report.standings import leading_measure, verdicts
 from evalkit.scoring.scores import Scores
-from evalkit.scoring.stored import Stored, read_scores
+from evalkit.scoring.stored import Stored, read_scores, several
 from evalkit.study.choices import choose_one, kept_systems
 from evalkit.study.correlations import correlations
 from evalkit.study.merging import turned
@@ -142,7 +142,7 @@ def _loaded(
     """The table, once it is clear that the plot can be saved."""
     if output is not None:
         form_of(output)
-        check_not_input(output, [scores, *(human if isinstance(human, list | tuple) else [human])])
+        check_not_input(output, [scores, *several(human)])
     table = read_scores(scores)
     return table.only_systems(kept_systems(table.systems, systems, exclude))
 

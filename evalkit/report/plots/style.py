@@ -4,7 +4,7 @@ import io
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -60,6 +60,7 @@ class PaperFigure(Figure):
         # PdfPages writes its fonts when it is closed, under the user's settings of that moment.
         is_page = hasattr(fname, "get_pagecount")
         form = kwargs.get("format") or Path(str(getattr(fname, "name", fname))).suffix[1:].lower()
+        outlined: Sequence[Artist]
         if is_page and matplotlib.rcParams["pdf.fonttype"] == 3:
             outlined = self.findobj(Text)
         else:

@@ -13,7 +13,8 @@ def blank_out(pattern: str, text: str, filler: str = " ") -> str:
 
 def overwrite(text: str, spans: list[tuple[int, int]], filler: str = " ") -> str:
     """Overwrite some stretches, which are in order and do not overlap."""
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for start, end in spans:
         pieces += text[at:start], filler * (end - start)
         at = end

@@ -1,7 +1,6 @@
 """What toolkits and chat templates write around a text: tokens, tags, reasoning and prompts."""
 
 import re
-from itertools import pairwise
 lazy import html
 
 from evalkit.text.cleaning.blanks import GLUE, blank_out, has_words, overwrite
@@ -87,10 +86,10 @@ def without_prompts(text: str) -> str:
     if not headers or (headers[0][0][0] not in "<[" and has_words(text[: headers[0].start()])):
         return text
     spans = [(0, headers[0].start())] if headers[0][0] == "[/INST]" else []
-    for header, following in pairwise([*headers, None]):
+    limits = [*(header.start() for header in headers[1:]), len(text)]
+    for header, limit in zip(headers, limits, strict=True):
         end = header.end()
         if not _ANSWERING(header[0].lower()):
-            limit = following.start() if following else len(text)
             end = next(re.compile(_TURN_CLOSES).finditer(text, end, limit)).end()
         spans.append((header.start(), end))
     answer = overwrite(text, spans, "\n")
