@@ -18,6 +18,8 @@ from evalkit.study.choices import choose
 from evalkit.study.ids import check_ids, placed
 
 _HARMLESS = {"metrics", "resamples", "seed", "intervals", "unicode", "evalkit"}
+# What a signature means by leaving a part out.
+_UNSAID = {"language": "en", "segmented": "no", "strip-preambles": "no"}
 
 
 def read_together(sources: Stored | Sequence[Stored], runs: bool = False) -> Scores:
@@ -37,7 +39,7 @@ def read_together(sources: Stored | Sequence[Stored], runs: bool = False) -> Sco
     ]
     repeated: set[str] = set()
     for table, other in combinations(tables, 2):
-        _check_alike(table, other)
+        _check_alike(table, other, is_only_pair=len(tables) == 2)
         for measure, systems in _disagreements(table, other).items():
             if not runs:
                 raise InputError(
@@ -65,7 +67,7 @@ def _parts(table: Scores) -> dict[str, str]:
     return dict(part.partition(":")[::2] for part in (table.signature or "").split("|") if part)
 
 
-def _check_alike(table: Scores, other: Scores) -> None:
+def _check_alike(table: Scores, other: Scores, is_only_pair: bool) -> None:
     """Systems that were scored under different settings would differ by those alone."""
     if bool(table.topics) != bool(other.topics):
         raise InputError(
@@ -74,9 +76,12 @@ def _check_alike(table: Scores, other: Scores) -> None:
         )
     check_ids("topic", table, other, must_share=False)
     if table.columns.keys().isdisjoint(other):
-        check_ids("system", table, other)
+        check_ids("system", table, other, must_share=is_only_pair)
         return
-    ours, theirs = _parts(table), _parts(other)
+    if not (table.signature and other.signature):
+        return
+    unsaid = _UNSAID | ({"embeddings": "none"} if "softpan" in {*table} & {*other} else {})
+    ours, theirs = unsaid | _parts(table), unsaid | _parts(other)
     for key in sorted(ours.keys() & theirs.keys() - _HARMLESS):
         if ours[key] != theirs[key]:
             problem = (
@@ -151,7 +156,8 @@ def _signature(tables: list[Scores]) -> str | None:
         return None
     each = [*map(_parts, tables)]
     parts = {key: value for one in each for key, value in one.items()}
-    if any(parts[key] != one[key] for one in each for key in one.keys() - {"metrics"}):
+    whole = [_UNSAID | one for one in each]
+    if any(parts[key] != one[key] for one in whole for key in (one.keys() & parts) - {"metrics"}):
         return "; ".join(dict.fromkeys(str(table.signature) for table in tables))
     parts["metrics"] = ",".join(listed(",".join(one.get("metrics", "") for one in each)))
     return "|".join(f"{key}:{value}" for key, value in parts.items())

@@ -201,6 +201,13 @@ def test_files_scored_with_other_settings_are_refused():
 
     with pytest.raises(InputError, match="stem yes, and table 2 with no"):
         compare([scored("a"), scored("b", stem=False)])
+    for name, value in {"language": "de", "segmented": True, "strip_preambles": True}.items():
+        with pytest.raises(InputError, match=f"scored with {name.replace('_', '-')}"):
+            compare([scored("a"), scored("b", **{name: value})])
+    assert len(compare([scored("a"), scored("b", language="en")], "rouge-1-f")) == 1
+    apart = [scored(system, metrics="rouge-1") for system in "ab"]
+    apart.append(scored("a", metrics="words", language="de"))
+    assert compare(apart).attrs["signature"] == f"{apart[0].signature}; {apart[2].signature}"
     joined = compare([scored("a", metrics="rouge-1"), scored("b", metrics="rouge-1,rouge-2")])
     assert joined.attrs["signature"] == scored("c", metrics="rouge-1,rouge-2").signature
 
