@@ -38,6 +38,7 @@ class Rows:
     places: Sequence[str]
     semicolons: bool = False  # where commas are decimal marks beyond doubt
     about: Mapping[Any, Any] = field(default_factory=dict)  # what the file keeps beside its rows
+    scus: Sequence[str] = ()  # in a table of labels, the SCU that each row is about
 
     def place(self, row: int) -> str:
         return f"{self.name}, {self.places[row]}"
@@ -117,6 +118,8 @@ def _table_rows(table: object, keys: Mapping[str, str | None], name: str) -> Row
     renamed = {title: key for key, title in keys.items() if title}
     kept = [title for title in columns if title in renamed or title not in renamed.values()]
     columns = {renamed.get(title, title): columns[title] for title in kept}
+    if {"topic", "scu", "present"} <= set(map(str.lower, columns)):
+        return _label_rows(name, {title.lower(): columns[title] for title in columns}, places)
     if any(_is_nested(columns[title]) for title in columns if title != DIRECTIONS):
         rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
         rated = ((at, one) for at, row in zip(places, rows, strict=True) for one in _ratings(row))
@@ -128,6 +131,14 @@ def _table_rows(table: object, keys: Mapping[str, str | None], name: str) -> Row
         if not PERSON.fullmatch(title.lower()):
             del columns[title]
     return Rows(name, columns, places, records.delimiter == ";", about)
+
+
+def _label_rows(name: str, columns: Mapping[str, Sequence[Any]], places: Sequence[str]) -> Rows:
+    """A row for each peer and SCU. Its other numbers, such as the weight, are no judgments."""
+    kept = [t for t in columns if t in ("system", "topic", "present") or PERSON.fullmatch(t)]
+    uids = cells.labels(columns.get("uid", [""] * len(places)))
+    scus = [uid or label for uid, label in zip(uids, cells.labels(columns["scu"]), strict=True)]
+    return Rows(name, {title: columns[title] for title in kept}, places, scus=scus)
 
 
 def _extend(columns: dict[str, list[Any]], length: int, more: Mapping[str, Sequence[Any]]) -> None:

@@ -50,7 +50,8 @@ def ratings(rows: Rows, judgments: bool = True) -> Ratings:
     (systems, system), (topics, topic) = _keys(rows, "system"), _keys(rows, "topic")
     cell = system * max(len(topics), 1) + topic
     questions, question = _questions(rows, cell)
-    _check_repeats(rows, cell * len(questions) + question, judgments)
+    items, item = _numbered(list(rows.scus)) if rows.scus else (questions, question)
+    _check_repeats(rows, cell * len(items) + item, judgments)
     read = _read_columns(rows, judgments or _distinct(cell) < len(cell))
     numeric = {name: values for name, values in read.items() if values is not None}
     columns = {
@@ -97,6 +98,11 @@ def gather(rows: Rows, judgments: bool = False) -> Scores:
         )
     if rated.grades and judgments:
         notify(f"left out of {rows.name}, since it holds words: {some(rated.grades)}")
+    if rows.scus:
+        notify(
+            f"{rows.name} labels SCUs, so present is the share of them that a peer holds: for "
+            "weighted scores, give the table that evalkit pyramid score makes of it"
+        )
     columns, answers = {}, {}
     for name, values in rated.columns.items():
         given = ~np.isnan(values)

@@ -20,7 +20,7 @@ from evalkit.stats.means import FEWEST_TOPICS, check_resampling
 from evalkit.study.choices import choose
 from evalkit.study.results import Results, gathered
 
-type Rating = tuple[str, str, float | str]  # of a system's summary of a topic
+type Rating = tuple[str, str, float | str, str]  # of a system's summary of a topic, or of one SCU
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,9 @@ def alphas(
             "columns system, topic and annotator, or give a file from each annotator"
         )
     method = ["Krippendorff's alpha: 1 is full agreement, and 0 is chance."]
-    method.append("n counts the summaries with two ratings or more.")
+    has_scus = any(scu for name in chosen for *_, scu in given[name][:1])
+    units = "SCUs of each summary" if has_scus else "summaries"
+    method.append(f"n counts the {units} with two ratings or more.")
     if resamples:
         method.append(f"Intervals are 95%, from {counted(resamples, 'resample')} (seed {seed}).")
     return Results(rows, method, gathered((row.judgment, row.reason) for row in rows), None)
@@ -104,7 +106,7 @@ def _read(sources: Sequence[object], reading: dict[str, Any]) -> dict[str, list[
         topics = np.array(found.topics or [""], object)[found.topic].tolist()
         numbers = {name: values.tolist() for name, values in found.columns.items()}
         for name, values in (numbers | found.grades).items():
-            rated = zip(systems, topics, values, strict=True)
+            rated = zip(systems, topics, values, rows.scus or [""] * len(values), strict=True)
             given[name] += [one for one in rated if one[2] == one[2] != ""]  # nor NaN
     if not given:
         raise InputError("there are no ratings: give a table with a column of them")
@@ -112,14 +114,14 @@ def _read(sources: Sequence[object], reading: dict[str, Any]) -> dict[str, list[
 
 
 def _alpha(name: str, given: list[Rating], scale: str | None, resamples: int, seed: int) -> Alpha:
-    is_words = any(isinstance(rating, str) for *_, rating in given)
-    system, topic, value = (np.array([one[at] for one in given]) for at in range(3))
+    is_words = any(isinstance(rating, str) for _, _, rating, _ in given)
+    system, topic, value, scu = (np.array([one[at] for one in given]) for at in range(4))
     unordered = is_words and scale not in (None, "nominal")
     if is_words:
         scale, value = scale or "nominal", 1.0 * _numbered(value)
     scale = scale or ("interval" if (value % 1).any() else "ordinal")
     system, topic = _numbered(system), _numbered(topic)
-    unit = _numbered(system * len(given) + topic)
+    unit = _numbered(_numbered(system * len(given) + topic) * len(given) + _numbered(scu))
     kept = np.bincount(unit)[unit] > 1
     _, first, unit = np.unique(unit[kept], return_index=True, return_inverse=True)
     if unordered or not len(first):

@@ -139,7 +139,10 @@ def _rows(metric: str, resamples: _Resamples) -> list[Correlation]:
         value, n = correlation(x, y, coefficient, *control), sample_size(x, y, coefficient)
         low = high = p = math.nan
         reason = ""
-        if math.isnan(value):
+        if control and level == "summary" and len(x) == 2:
+            value, n = math.nan, 0
+            reason = "no summary-level correlation, as a control needs three systems"
+        elif math.isnan(value):
             reason = why_undefined(x, y, level)
         elif level != "summary" and n < 3 + len(control):
             few = f"{'three' if control else 'two'} {UNITS[level][1]}"

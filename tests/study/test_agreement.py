@@ -133,3 +133,20 @@ def test_a_metric_that_is_only_length_agrees_no_more_with_length_held_fixed():
     assert (correlate(*tables, metrics="m").low > 0.1).all()
     held = correlate(*tables, control="words")
     assert len(held) == 9 and (held.low < 0).all() and (held.high > 0).all()
+
+
+def test_a_table_of_labels_is_rated_scu_by_scu():
+    scus = EXAMPLE.assign(present=1 * (EXAMPLE.rating > 2)).drop(columns="rating")
+    labels = scus.assign(system="a", topic=scus.topic // 4, scu=scus.topic % 4, weight=2)
+    found = agreement(labels, resamples=0)
+    assert found.equals(agreement(scus, resamples=0)) and list(found.judgment) == ["present"]
+    shares = labels.groupby(["system", "topic"], as_index=False).present.mean()
+    found = correlate(shares, labels, levels="pooled", methods="pearson", resamples=0)
+    assert list(found.judgment) == ["present"] and found.value[0] == pytest.approx(1)
+
+
+def test_two_systems_leave_a_control_nothing_within_a_topic():
+    m, h, words = np.random.default_rng(0).integers(0, 4, (3, 2, 40))
+    options = {"control": "words", "methods": "pearson", "resamples": 0}
+    found = correlate(frame(m=m, words=words), frame(h=h), **options).set_index("level").value
+    assert np.isnan(found["summary"]) and not np.isnan(found["pooled"])
