@@ -8,6 +8,8 @@ import click
 
 from evalkit.cli.inputs import text_options_with_data
 from evalkit.cli.options import settings_options
+from evalkit.names import listed
+lazy from evalkit.formats.records import read_records
 lazy from evalkit.report.page.writing import write_report
 
 
@@ -19,6 +21,15 @@ class _Remembering(click.Command):
         rest = super().parse_args(ctx, args)
         ctx.params["command"] = typed
         return rest
+
+
+def _has_texts(table: str | None, peers: tuple[Path, ...]) -> bool:
+    """Whether the argument is a table of texts, as `score` takes it: the peers are its columns."""
+    if not (table and peers) or any(path.exists() for path in peers):
+        return False
+    names = listed(",".join(map(str, peers)))
+    fields = read_records(table, optional=names).first
+    return any(map(fields.has, names)) or not fields.has("system")
 
 
 @click.command("report", cls=_Remembering)
@@ -69,8 +80,12 @@ def command(
 
     SCORES is a table, best from `evalkit score --per-summary -o scores.json`, which carries its
     settings. --human adds correlations. --peers with --models, --sources or --pyramids adds the
-    marked texts; without SCORES they are scored here. Neural findings come from the cache: no
-    checkpoint runs unless --metrics names its metric.
+    marked texts; without SCORES they are scored here, and their table may stand in its place.
+    Neural findings come from the cache: no checkpoint runs unless --metrics names its metric.
     """
-    write_report(peers=peers or None, models=models or None, human=human or None, **options)
+    sides: dict[str, Any] = {"peers": peers, "models": models, "sources": options.pop("sources")}
+    if not options["data"] and _has_texts(options["scores"], peers):
+        options["data"] = options.pop("scores")
+        sides = {side: listed(",".join(map(str, given or ()))) for side, given in sides.items()}
+    write_report(**{s: given or None for s, given in sides.items()}, human=human or None, **options)
     click.echo(f"Wrote {options['output']}.", err=True)

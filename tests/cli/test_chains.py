@@ -68,3 +68,12 @@ def test_a_document_of_one_string_is_one_paragraph():
 def test_a_report_does_not_take_the_place_of_a_table(run, fixtures, tmp_path):
     texts = ["--peers", fixtures / "peers", "--models", fixtures / "models"]
     assert ".html" in run("report", *texts, "-o", tmp_path / "scores.csv", code=2).stderr
+
+
+def test_a_report_takes_a_table_of_texts_as_score_does(run, tmp_path):
+    table, page = tmp_path / "runs.jsonl", tmp_path / "page.html"
+    table.write_text(run("example").stdout)
+    run("report", table, "--peers", "large,small", "--models", "reference", "-o", page)
+    assert "large" in page.read_text() and "copier" not in page.read_text()
+    wrong = run("report", table, "--peers", "larg", "--models", "reference", "-o", page, code=2)
+    assert "has no field larg" in wrong.stderr
