@@ -6,6 +6,7 @@ from collections.abc import Iterable
 type Names = str | Iterable[str]
 
 _DIGITS = re.compile(r"([0-9]+)")
+_COMMA = re.compile(r",(?![^()]{0,200}+\))")  # but not within brackets, as in `gpt (t=0, p=1)`
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -24,7 +25,7 @@ def natural_order(names: Iterable[str]) -> list[str]:
 def listed(names: Names) -> list[str]:
     """Names without repeats. A string is a comma-separated list, as in a command."""
     several = isinstance(names, Iterable) and not isinstance(names, str)
-    items = map(str, names) if several else map(str.strip, str(names).split(","))
+    items = map(str, names) if several else map(str.strip, _COMMA.split(str(names)))
     return [name for name in dict.fromkeys(items) if name]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from evalkit.errors import InputError, some
 from evalkit.formats.literals import parsed
+from evalkit.names import listed
 
 type Record = tuple[str, dict[str, Any]]  # its place, such as `line 7`, and its fields
 
@@ -138,6 +139,8 @@ def header_names(cells: Sequence[str], place: str) -> list[str]:
 
 
 def no_field(name: str, missing: Collection[str], fields: Collection[str], hint: str) -> InputError:
+    if parted := [f for f in fields if "," in f and set(listed(f)) <= set(missing)]:
+        hint = f"; a comma parts two names, so rename the field {parted[0]!r}"
     return InputError(
         f"{name} has no field {some(missing)}: its fields are {some(fields, 40) or 'none'}{hint}"
     )

@@ -59,6 +59,11 @@ def _records_in(whole: dict[str, Any]) -> list[Any] | None:
     for key in ("rows", "data"):
         if isinstance(rows := whole.get(key), list) and all(isinstance(r, dict) for r in rows):
             return rows
+    match whole:
+        case {"columns": [*names], "data": [*rows]} if all(  # pandas's `split`
+            isinstance(row, list) and len(row) == len(names) for row in rows
+        ):
+            return [dict(zip(map(str, names), row, strict=True)) for row in rows]
     columns = [list(c.values()) if isinstance(c, dict) else c for c in whole.values()]
     keys = {tuple(column) for column in whole.values() if isinstance(column, dict)}
     if {*map(type, columns)} == {list} and len({*map(len, columns)}) == 1 and len(keys) < 2:

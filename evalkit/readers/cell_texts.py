@@ -21,6 +21,7 @@ _UNREADABLE = re.compile(rf"(?s)(?:[\[{{(]*(?:{_OBJECT})|{_CONTAINER}).*['\"\])}
 # How a string starts that may be more than a text.
 ODD_START = re.compile(rf"[\[({{]|{_OBJECT}")
 _ASSISTANT, _USER = {"assistant", "model", "gpt", "ai"}, {"user", "human"}
+_THOUGHTS = ("reasoning", "thinking", "redacted_thinking")
 
 
 def texts_in(cell: Any, side: Side, place: str) -> list[tuple[str, str]]:
@@ -44,6 +45,8 @@ def _texts(cell: Any, side: Side, place: str) -> list[tuple[str, str]]:
             return [("", value)]
         case [*messages] if messages and all(map(_role, messages)):
             return _chat(messages, side, place)
+        case [*parts] if any(map(_is_thought, parts)):
+            return _texts(_spoken(parts), side, place)
         case list():
             found = [each for item in value for each in _texts(item, side, place)]
             check_not_tokens([text for _, text in found], place)
@@ -86,9 +89,15 @@ def _chat(messages: list[dict[str, Any]], side: Side, place: str) -> list[tuple[
     found = []
     for message in said if side == "sources" else said[-1:]:
         content = message.get("content", message.get("parts", message.get("value")))
-        if isinstance(content, list):  # parts, of which thoughts and calls of tools are no text
-            parts = [part if isinstance(part, dict) else {"text": part} for part in content]
-            spoken = (p for p in parts if not p.get("thought") and p.get("type") != "reasoning")
-            content = "\n".join(str(part["text"]) for part in spoken if part.get("text"))
-        found += _texts(content, side, place)
+        found += _texts(_spoken(content) if isinstance(content, list) else content, side, place)
     return found
+
+
+def _is_thought(part: Any) -> bool:
+    return isinstance(part, dict) and bool(part.get("thought") or part.get("type") in _THOUGHTS)
+
+
+def _spoken(content: list[Any]) -> str:
+    """The parts of one message, of which thoughts and calls of tools are no text."""
+    parts = [part if isinstance(part, dict) else {"text": part} for part in content]
+    return "\n".join(str(p["text"]) for p in parts if p.get("text") and not _is_thought(p))

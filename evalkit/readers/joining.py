@@ -45,6 +45,10 @@ def join(peers: Listing, expected: Listing | None = None, /, **others: Listing) 
     """
     whole, peers = peers, _trimmed(peers, list(others.values()) or [expected or peers])
     _check_filled(peers)
+    lost: set[str] = set()
+    for side, listing in others.items():
+        peers, lacking = _without_empty_cells(peers, listing, side)
+        lost.update(lacking)
     topics = _topics(peers)
     if len(topics) * len(peers.names) > MOST_CELLS:
         raise InputError(
@@ -53,10 +57,24 @@ def join(peers: Listing, expected: Listing | None = None, /, **others: Listing) 
         )
     ours = _summaries(peers, ranks := _ranks(peers.topics, topics), "peers")
     theirs = {
-        side: _matched(_trimmed(listing, [whole]), side, peers, topics, ranks)
+        side: _matched(_trimmed(listing, [whole]), side, peers, topics, ranks, lost)
         for side, listing in others.items()
     }
     return Campaign(topics, ours, pyramids=None, **theirs)
+
+
+def _without_empty_cells(peers: Listing, other: Listing, side: str) -> tuple[Listing, list[str]]:
+    """The peers less those whose row of a table has nothing to score them against; their topics."""
+    if other.layout != "records" or (filled := _has_text(other)).all():
+        return peers, []
+    empty = list(compress(other.topics, (~filled).tolist()))
+    is_lost = (_ranks(peers.topics, empty) >= 0) & _has_text(peers)
+    kept = peers.only(~is_lost.take(peers.topic, mode="clip"))
+    if not (is_lost.any() and len(kept.topic)):
+        return peers, []
+    lost = list(compress(peers.topics, is_lost.tolist()))
+    notify(f"left out for lack of {side}: {counted(len(lost), 'topic')}, {some(lost)}")
+    return kept, lost
 
 
 def _has_text(listing: Listing) -> Bools:
@@ -71,9 +89,9 @@ def _topics(listing: Listing) -> Sequence[str]:
 
 
 def _matched(
-    listing: Listing, side: str, peers: Listing, topics: Sequence[str], ranks: Ints
+    listing: Listing, side: str, peers: Listing, topics: Sequence[str], ranks: Ints, lost: set[str]
 ) -> TopicTexts:
-    """`ranks` are the places of the peers' own topics among `topics`."""
+    """`ranks` are the places of the peers' own topics among `topics`, which lack the `lost`."""
     _check_filled(listing)
     if listing.texts is not peers.texts:  # or they are the same table's
         _check_order(peers, listing)
@@ -91,7 +109,7 @@ def _matched(
             "its own topic"
         )
     left = np.flatnonzero((ranks < 0) & _has_text(listing))
-    if unused := [listing.topics[at] for at in left.tolist()]:
+    if unused := [listing.topics[at] for at in left.tolist() if listing.topics[at] not in lost]:
         notify(f"no peer is given for {counted(len(unused), 'topic')} with {side}: {some(unused)}")
     return theirs
 

@@ -16,8 +16,9 @@ from evalkit.readers.listing import Column, Listing, Numbering, Side, composed
 from evalkit.readers.lookalikes import names_ids
 from evalkit.texts import Texts
 
-# An empty cell, and how R, pandas, Excel and databases write one.
-_MISSING = {"", "NA", "nan", "NaN", "<NA>", "#N/A", "NULL"}
+# An empty cell, and how R, pandas, Excel and databases write one. Excel's errors have no text
+# either: it saves `#NAME?` for a summary that starts with a dash.
+_MISSING = {"", "NA", "nan", "NaN", "<NA>", "#N/A", "NULL", "#NAME?", "#VALUE!", "#REF!", "#ERROR!"}
 
 
 @dataclass(frozen=True)

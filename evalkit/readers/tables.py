@@ -6,8 +6,6 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 from pathlib import Path
 
-import numpy as np
-
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.formats.batches import Records, find_column
 from evalkit.formats.records import read_records
@@ -78,11 +76,15 @@ def table_sides(
         for name in found
     ]
     labels = None if has(topic) else index_labels(data, records.name, bool(is_long))
-    if not (has(topic) or labels):
+    if not has(topic) and len(columns.get("peers", ())) == 1 and not (labels and is_long):
+        _check_rows_are_topics(records, [*columns.get("models", ()), *columns.get("sources", ())])
+    if is_long and not (has(topic) or labels):
+        notify(f"each row of {records.name} is a topic: if systems share them, give --topic-field")
+    elif not (has(topic) or labels):
         _notify_ids(records)
     gathered = TablePass(records.name, skips_empty=True)
     read = gathered.read([TextTable(records, fields, topic if has(topic) else None, labels)])
-    _report_empty(read, gathered.empty, records.name)
+    _report_empty(gathered.empty, records.name)
     sides: dict[Side, list[object]] = {side: [read[side]] if side in read else [] for side in given}
     for side, texts in given.items():
         if paths := [Path(name) for name in names[side] if not has(name)]:
@@ -90,6 +92,20 @@ def table_sides(
         elif not names[side]:
             sides[side].append(texts)
     return sides
+
+
+def _check_rows_are_topics(records: Records, against: list[str]) -> None:
+    """Where an id comes again with the same models or sources, its rows are one topic's systems."""
+    batch = records.first
+    texts = list(zip(*(map(str, batch.field(name)) for name in against), strict=True))
+    for name in filter(names_ids, batch.names) if texts else ():
+        ids = list(map(str, batch.column(name)))
+        # A collection may hold a few articles twice.
+        if 1 < len(set(ids)) == len(set(zip(ids, texts, strict=True))) < 0.9 * len(ids):
+            raise InputError(
+                f"{records.name} has several rows for one {name}, which would each count as a "
+                f"topic: give --topic-field {name}, and --system-field for what tells them apart"
+            )
 
 
 def _notify_ids(records: Records) -> None:
@@ -127,15 +143,7 @@ def same_field(table: str, name: str, side: str) -> InputError:
     )
 
 
-def _report_empty(read: dict[Side, Listing], empty: Counter[str], table: str) -> None:
-    """Count the empty cells aloud, and drop the peers that have nothing to be scored against."""
+def _report_empty(empty: Counter[str], table: str) -> None:
     if empty := +empty:
         counts = some([f"{count:,} in {name}" for name, count in empty.items()], 20)
         notify(f"{table} has {counted(empty.total(), 'empty cell')}, left out as missing: {counts}")
-    for side in ("models", "sources") if "peers" in read else ():
-        if side in read and len(read[side].topic):
-            peers = read["peers"]
-            kept = np.bincount(read[side].topic, minlength=len(peers.topics))[peers.topic] > 0
-            if lost := [peers.topics[at] for at in np.unique(peers.topic[~kept]).tolist()]:
-                notify(f"left out for lack of {side}: {counted(len(lost), 'topic')}, {some(lost)}")
-                read["peers"] = peers.only(kept)

@@ -222,3 +222,44 @@ def test_ids_that_do_not_name_the_topics(write, run):
         evalkit.read_campaign(table | {"id": [2, 1]}, peers="out", models="ref")
     globbed = run("score", "--peers", "a.txt", "b.txt", "--models", "a.txt", code=2)
     assert "repeat the option" in globbed.stderr
+
+
+@pytest.mark.parametrize("peers", [{"a": {"x": "Owls hunt.", "y": "Snow."}}, "a"])
+def test_a_row_without_a_model_is_left_out_wherever_its_peers_are(write, peers):
+    write({"t.csv": "topic,m,d\nx,Owls hunt.,Owls.\ny,,Snow.\n", "a/x.txt": "A", "a/y.txt": "B"})
+    with pytest.warns(Notice) as notices:
+        assert evalkit.read_campaign("t.csv", peers=peers, models="m", sources="d").topics == ["x"]
+    assert [str(one.message) for one in notices[1:]] == ["left out for lack of models: 1 topic, y"]
+
+
+@pytest.mark.parametrize("options", [{}, {"system_field": "llm"}])
+def test_a_row_for_each_system_needs_its_topics(write, options):
+    write({"t.csv": "id,llm,p,m\nx,a,A.,Owls.\nx,b,B.,Owls.\ny,a,C.,Snow.\ny,b,D.,Snow.\n"})
+    with pytest.raises(InputError, match="give --topic-field id, and --system-field"):
+        evalkit.read_campaign("t.csv", peers="p", models="m", **options)
+
+
+def test_a_column_with_a_comma_in_its_name(write, rouge1):
+    write({"t.csv": '"gpt (t=0, p=1)","llama, big",m\nOwls hunt.,Snow.,Owls hunt.\n'})
+    assert rouge1(data="t.csv", peers="gpt (t=0, p=1)", models="m") == {"1": 1}
+    with pytest.raises(InputError, match="rename the field 'llama, big'"):
+        rouge1(data="t.csv", peers="llama, big", models="m")
+
+
+def test_an_error_of_excel_is_a_missing_summary(write, rouge1):
+    write({"t.csv": "p,m\n#NAME?,Snow fell.\nOwls hunt.,Owls hunt.\n"})
+    with pytest.warns(Notice):
+        assert rouge1(data="t.csv", peers="p", models="m") == {"2": 1}
+
+
+@pytest.mark.parametrize(
+    "thought", [{"type": "thinking", "thinking": "Be brief."}, {"thought": True, "text": "Hm, so."}]
+)
+def test_the_parts_of_a_message_without_its_thoughts(rouge1, thought):
+    row = {"p": [thought, {"type": "text", "text": "Owls hunt."}], "m": "Owls hunt."}
+    assert rouge1(data=[row], peers="p", models="m") == {"1": 1}
+
+
+def test_json_that_pandas_split(write, rouge1):
+    pd.DataFrame({"p": ["Owls hunt."], "m": ["Owls fly."]}).to_json("t.json", orient="split")
+    assert rouge1(data="t.json", peers="p", models="m") == {"1": 0.5}
