@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, compress, repeat
+from itertools import chain, compress, permutations, repeat
 lazy from difflib import get_close_matches
 
 import numpy as np
@@ -128,6 +128,14 @@ def without_peers(lead: Listing, side: str, models: Listing | None = None) -> Ca
         if not len(sides["models"]):
             _refuse_unmatched(list(topics), lead, models, "models")
     return Campaign(topics, sides[side], pyramids=None, **sides)
+
+
+def check_same_rows(parts: Sequence[Listing]) -> None:
+    """Refuse parts of one side, such as a column and a file, whose rows may be of other topics."""
+    for one, other in permutations(parts, 2):
+        _check_order(one, other)
+    if columns := [column for part in parts for column in part.columns]:
+        common_length(columns, "records")
 
 
 def _check_order(ordered: Listing, other: Listing) -> None:

@@ -9,6 +9,7 @@ from typing import TypedDict, get_args
 
 from evalkit.errors import InputError
 from evalkit.readers.flat_folders import as_folders, flat_layout, topics_of
+from evalkit.readers.joining import check_same_rows
 from evalkit.readers.layouts import own_layout, read_as, separate_parts
 from evalkit.readers.listing import Listing, Side, merged
 from evalkit.readers.locations import Asked, Location, locate
@@ -57,7 +58,10 @@ def open_sides(
         source = " and ".join(o.source if isinstance(o, Listing) else str(o) for o in opened)
         if side == "peers" and isinstance(last := opened[-1], Location):
             opened[-1:] = separate_parts(last) or [last]
-        sides[side] = opened[0] if len(opened) == 1 else merged(source, map(read_side, opened))
+        sides[side] = opened[0]
+        if len(opened) > 1:
+            check_same_rows(listings := list(map(read_side, opened)))
+            sides[side] = merged(source, listings)
     return sides
 
 

@@ -263,3 +263,13 @@ def test_the_parts_of_a_message_without_its_thoughts(rouge1, thought):
 def test_json_that_pandas_split(write, rouge1):
     pd.DataFrame({"p": ["Owls hunt."], "m": ["Owls fly."]}).to_json("t.json", orient="split")
     assert rouge1(data="t.json", peers="p", models="m") == {"1": 0.5}
+
+
+@pytest.mark.parametrize("side", ["peers", "models"])
+def test_a_file_beside_a_column_must_have_the_same_rows(write, side):
+    write({"t.csv": "id,p,m\nx,Owls.,Owls hunt.\ny,Snow.,Snow fell.\n", "short.txt": "Snow.\n"})
+    write({"turned.csv": "id,text\ny,Snow.\nx,Owls.\n"})
+    sides = {"peers": "p", "models": "m"}
+    for file, cure in {"short.txt": "same number", "turned.csv": "--topic-field id"}.items():
+        with pytest.raises(InputError, match=cure):
+            evalkit.read_campaign("t.csv", **sides | {side: [sides[side], file]})
