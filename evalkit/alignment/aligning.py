@@ -3,9 +3,9 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Unpack
+from typing import Unpack, cast, get_args
 
 from evalkit.alignment.links import Summary, annotated_summaries, link
 from evalkit.alignment.matching import THRESHOLD
@@ -20,6 +20,8 @@ from evalkit.names import natural_order
 from evalkit.output import paths_in
 from evalkit.progress import progress_bar
 from evalkit.readers.campaigns import Reading, read_models, read_sources, read_texts
+from evalkit.readers.listing import Side
+from evalkit.readers.sides import asked_by_side, given_sides
 from evalkit.text.analysis import Analysis
 from evalkit.text.languages import standard_code
 
@@ -63,7 +65,8 @@ def _align(
 ) -> Alignment:
     readers = find_collections(docs, analysis.language)
     summaries: dict[str, dict[str, Summary]] = defaultdict(dict)
-    for topic, summary in _summaries(peers, models, reading, list(readers)):
+    own = _readings(docs, peers, models, reading)
+    for topic, summary in _summaries(peers, models, own, list(readers)):
         first = summaries[topic].setdefault(summary.system, summary)
         if first.text.split() != summary.text.split():
             raise InputError(
@@ -71,7 +74,7 @@ def _align(
                 "rename one, or align the peers and the models in two runs"
             )
     if _holds_many(docs, readers.keys() & {*summaries, *map(topic_id, summaries)}):
-        readers = find_collections(_by_topic(docs, summaries, reading), analysis.language)
+        readers = find_collections(_by_topic(docs, summaries, own["sources"]), analysis.language)
     sets = {topic: topic if topic in readers else topic_id(topic) for topic in summaries}
     topics = natural_order(topic for topic in summaries if sets[topic] in readers)
     _report_missing(natural_order(summaries.keys() - set(topics)), topics, list(readers))
@@ -91,6 +94,22 @@ def _align(
     links.sort(key=lambda each: rank[each.system])
     inputs = (*paths_in(docs), *paths_in(peers), *paths_in(models))
     return Alignment(tuple(links), sources, topics_of, inputs)
+
+
+def _readings(docs: Docs, peers: object, models: object, reading: Reading) -> dict[Side, Reading]:
+    """How to read each side. Of an option's several values, a table of documents has the last."""
+    if isinstance(docs, Mapping) or not is_table(docs):
+        return dict.fromkeys(get_args(Side), reading)
+    given = given_sides({}, peers=peers, models=models, sources=docs)
+    asked = asked_by_side(reading, list(given))
+    for side in given.keys() - {"sources"}:
+        is_same_file = Path(docs).resolve() in map(Path.resolve, paths_in(given[side]))
+        if is_same_file and asked[side].text_field == asked["sources"].text_field:
+            raise InputError(
+                f"one field of {docs} is both the {side} and the documents: name each, as in "
+                "--text-field summary,document"
+            )
+    return {side: cast(Reading, {**reading, **asdict(asked[side])}) for side in given}
 
 
 def _holds_many(docs: Docs, matched: Collection[str]) -> bool:
@@ -122,21 +141,21 @@ def _by_topic(docs: Docs, topics: Collection[str], reading: Reading) -> Docs:
 
 
 def _summaries(
-    peers: object, models: object, reading: Reading, topics: list[str]
+    peers: object, models: object, readings: Mapping[Side, Reading], topics: list[str]
 ) -> Iterator[tuple[str, Summary]]:
     if (
-        not reading.get("layout")
-        and (paths := paths_in(peers))
+        (paths := paths_in(peers))
+        and not readings["peers"].get("layout")
         and all(map(_holds_annotations, paths))
     ):
         for name, annotated in annotated_summaries(paths).items():
             yield from ((name, summary) for summary in annotated)
     elif peers is not None:
-        for topic in read_texts(peers, None, None, topics, reading).by_topic():
+        for topic in read_texts(peers, None, None, topics, readings["peers"]).by_topic():
             for system, text in zip(topic.systems, topic.peers, strict=True):
                 yield topic.name, Summary(system, text)
     if models is not None:
-        for topic in read_models(models, **reading).by_topic():
+        for topic in read_models(models, **readings["models"]).by_topic():
             for at, (author, text) in enumerate(zip(topic.authors, topic.models, strict=True), 1):
                 yield topic.name, Summary(author or f"model-{at}", text)
 

@@ -44,7 +44,7 @@ def open_sides(
     data: object, given: Mapping[Side, object], reading: Reading
 ) -> dict[Side, Location | Listing]:
     """Each side as a location that is still to be read, or as a listing."""
-    asked = _asked(reading, list(given))
+    asked = asked_by_side(reading, list(given))
     if data is None:
         parts = {side: [texts] for side, texts in by_label(given).items()}
     else:
@@ -109,7 +109,7 @@ def share_records(ours: Location, theirs: Location) -> bool:
     return len(fields) > 1
 
 
-def _asked(reading: Mapping[str, object], sides: Sequence[Side]) -> dict[Side, Asked]:
+def asked_by_side(reading: Mapping[str, object], sides: Sequence[Side]) -> dict[Side, Asked]:
     """One value is for every side. Several go to the sides in turn."""
     by_side: dict[Side, dict[str, str | None]] = {side: {} for side in sides}
     for name in (field.name for field in fields(Asked)):

@@ -155,3 +155,12 @@ def test_a_file_of_documents(tmp_path, name, content):
     if name == "docs.txt":
         (link,) = align(docs=tmp_path / name, peers=sentences[1:]).links
         assert link.sources[0].line == 3
+
+
+def test_summaries_and_documents_in_one_table(tmp_path):
+    (table := tmp_path / "t.csv").write_text(f'topic,summary,doc\nt,"{MICE}","{OWLS} {MICE}"\n')
+    for side in ("peers", "models"):
+        found = align(docs=table, **{side: table}, text_field="summary,doc")
+        assert found.to_frame().line.tolist() == [2]
+        with pytest.raises(InputError, match="--text-field summary,document"):
+            align(docs=table, **{side: table}, text_field="summary")
