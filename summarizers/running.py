@@ -9,6 +9,7 @@ import numpy as np
 from evalkit.arrays import portions
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.formats.files import PathLike, list_folder
+from evalkit.formats.records import is_table
 from evalkit.output import check_distinct, check_not_input, file_in, replacing
 from evalkit.progress import progress_bar
 from summarizers.corpora import CorpusOptions, corpus_inputs, read_corpus
@@ -124,6 +125,8 @@ def check_peer_files(
     output: PathLike, systems: Iterable[str], topics: Corpus, inputs: Iterable[PathLike | None]
 ) -> None:
     """Refuse, before the work, names that cannot be files and places that belong to the input."""
+    if is_table(output) and not Path(output).is_dir():
+        raise InputError(f"{output} is named like a table, but summaries go to a folder: name one")
     sources = {Path(path).resolve(): path for path in inputs if path is not None}
     check_distinct(folders := [file_in(output, system) for system in systems])
     for folder in folders:

@@ -7,6 +7,7 @@ from typing import Any
 
 from evalkit.document import Document
 from evalkit.errors import InputError
+from evalkit.formats.batches import no_field
 from evalkit.formats.literals import JsonNumber, parsed
 from evalkit.formats.records import read_records
 from evalkit.readers.documents import unwrap
@@ -14,7 +15,12 @@ from summarizers.corpus import Topic
 
 
 def holds_topics(table: object, topic_field: str) -> bool:
-    first = read_records(table, optional=["documents"]).first
+    """Whether its records are whole topics. If not, each must be a document in the field `text`."""
+    hint = "; give --sources to name the column of documents"
+    records = read_records(table, optional=["documents", "text"], hint=hint)
+    first = records.first
+    if first.names and not (first.has("documents") or first.has("text")):
+        raise no_field(records.name, ["documents", "text"], first.fields(), hint)
     return first.has("documents") and first.has(topic_field)
 
 

@@ -28,7 +28,7 @@ def _has_texts(table: str | None, peers: tuple[Path, ...]) -> bool:
     if not (table and peers) or any(path.exists() for path in peers):
         return False
     names = listed(",".join(map(str, peers)))
-    fields = read_records(table, optional=names).first
+    fields = read_records(table, optional=[*names, "system"]).first
     return any(map(fields.has, names)) or not fields.has("system")
 
 

@@ -150,3 +150,13 @@ def test_help_loads_no_learner():
         "sys.exit('sklearn' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_table_needs_its_column_and_a_folder(run, tmp_path):
+    (table := tmp_path / "t.csv").write_text("id,article\n1,Owls hunt.\n")
+    line = "summarize", table, "--system", "lead"
+    assert "id, article; give --sources" in run(*line, code=2).stderr
+    (usual := tmp_path / "usual.csv").write_text("topic,text\n1,Owls hunt.\n")
+    assert run("summarize", usual, "--system", "lead").stdout == "Owls hunt.\n"
+    refused = run(*line, "--sources", "article", "-o", tmp_path / "out.csv", code=2)
+    assert "go to a folder" in refused.stderr and not (tmp_path / "out.csv").exists()
