@@ -105,9 +105,9 @@ def labels(cells: Sequence[Any]) -> list[str]:
 
 def grades(cells: Sequence[Any]) -> list[str] | None:
     """A column of a few short words, such as good and bad, with "" where there is none."""
-    texts = ["" if text.lower() in _MISSING else text for text in labels(cells)]
+    texts = ["" if text.lower() in _MISSING else text.lower() for text in labels(cells)]
     words = set(texts) - {""}
-    repeats = 2 * len(words) <= len(texts) or any(word.lower() in _VERDICTS for word in words)
+    repeats = 2 * len(words) <= len(texts) or any(word in _VERDICTS for word in words)
     return texts if repeats and 1 < len(words) <= 10 and max(map(len, words)) < 30 else None
 
 

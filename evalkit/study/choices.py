@@ -35,7 +35,9 @@ def choose_one(what: str, wanted: str | None, known: Collection[str]) -> str:
 
 def choose_control(control: str, measures: list[str], table: Scores) -> tuple[str, list[str]]:
     """The column to hold fixed, and the measures other than it."""
-    if control not in table.columns:
+    if len(names := listed(control)) != 1:
+        raise InputError(f"control is {control!r}: give one measure, such as words")
+    if (control := names[0]) not in table.columns:
         raise InputError(
             f"{table.name} has no measure {control!r} to hold fixed: add it to the --metrics of "
             f"evalkit score, or choose from {some(table.columns, 30)}"

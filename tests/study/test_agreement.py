@@ -150,3 +150,10 @@ def test_two_systems_leave_a_control_nothing_within_a_topic():
     options = {"control": "words", "methods": "pearson", "resamples": 0}
     found = correlate(frame(m=m, words=words), frame(h=h), **options).set_index("level").value
     assert np.isnan(found["summary"]) and not np.isnan(found["pooled"])
+
+
+def test_a_grade_is_the_same_in_any_case():
+    grades = pd.DataFrame(
+        {"topic": list("112233"), "q": ["Good", "good", "bad", "BAD", "good", "good"]}
+    )
+    assert agreement(grades, resamples=0).alpha.tolist() == [1]

@@ -223,3 +223,10 @@ def test_the_table_for_a_paper(run, llms):
     assert f"**{large}**†" in markdown and markdown.count("**") == 2
     assert f"`{scores.signature}`" in markdown
     assert "large is better" in json.loads(run(*options, "json").stdout)["verdict"]
+
+
+def test_there_is_one_control():
+    table = frame(m=M, words=NOISE[::-1], other=NOISE)
+    assert compare(table, "m", control=["words"]).equals(compare(table, "m", control="words"))
+    with pytest.raises(InputError, match="give one measure"):
+        compare(table, "m", control="words,other")
