@@ -11,7 +11,7 @@ from evalkit.arrays import Bools, Ints, changes
 from evalkit.campaign import Campaign, TopicTexts
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.names import natural_order
-from evalkit.readers.listing import Listing, common_length
+from evalkit.readers.listing import Column, Listing, common_length
 
 MOST_MODELS = 1_000  # of one topic
 MOST_CELLS = 50_000_000  # systems times topics
@@ -45,6 +45,7 @@ def join(peers: Listing, expected: Listing | None = None, /, **others: Listing) 
     """
     whole, peers = peers, _trimmed(peers, list(others.values()) or [expected or peers])
     _check_filled(peers)
+    _check_sorted_alike([peers, *others.values()])
     lost: set[str] = set()
     for side, listing in others.items():
         peers, lacking = _without_empty_cells(peers, listing, side)
@@ -136,6 +137,22 @@ def check_same_rows(parts: Sequence[Listing]) -> None:
         _check_order(one, other)
     if columns := [column for part in parts for column in part.columns]:
         common_length(columns, "records")
+
+
+def _check_sorted_alike(listings: Sequence[Listing]) -> None:
+    """Tables that are matched by position must have the ids that they share in one order."""
+    first: dict[str, Column] = {}
+    for column in (column for listing in listings for column in listing.columns):
+        for name, ids in column.ids.items():
+            other = first.setdefault(name, column)
+            ids, theirs = ids[: len(other.ids[name])], other.ids[name][: len(ids)]
+            # Ids that repeat, such as a run's, are no topics.
+            moved = ids[ids != theirs]
+            if np.isin(moved, theirs).any() and len(np.unique(ids)) == len(ids):
+                raise InputError(
+                    f"{other.place} and {column.place} have their {name} in different orders: "
+                    f"give --topic-field {name}, or sort them alike"
+                )
 
 
 def _check_order(ordered: Listing, other: Listing) -> None:

@@ -50,7 +50,14 @@ def _holds_records(where: Location) -> bool:
     head, asked = list(islice(read_lines(where.files[0]), 5)), where.asked
     fields = [name for name in (asked.text_field, asked.topic_field) if name]
     is_column = not where.is_folder and len(head) > 1 and is_heading(head[0], fields)
-    return is_column or starts_a_table(head, fields)
+    if is_column or starts_a_table(head, fields, needs_header=True):
+        return True
+    if starts_a_table(head):
+        raise InputError(
+            f"{where.files[0]} has an id and a tab on each line, and no header: add the line "
+            "topic<TAB>text above them. Of a decoder's log, keep the outputs alone, in order"
+        )
+    return False
 
 
 def _is_bioasq(where: Location) -> bool:

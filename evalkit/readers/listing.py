@@ -28,6 +28,7 @@ class Column:
     filled: int  # the length less any blank lines at the end, which an editor may have added
     # Its table's other columns, with the first cells of those that may name the topics.
     others: Mapping[str, set[str]] = field(default_factory=dict)
+    ids: Mapping[str, Ints] = field(default_factory=dict)  # a hash of every cell of those
 
 
 @dataclass(frozen=True)

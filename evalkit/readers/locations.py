@@ -1,6 +1,7 @@
 """A location: the files and folders of one side, with all that is known about how to read them."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -69,10 +70,10 @@ class Location:
 def locate(side: Side, given: Sequence[Path], asked: Asked) -> Location:
     for path in given:
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a text given as a path)
-            raise InputError(
-                f"the {side} {str(path)[:200]!r} are no file or folder: check the path "
-                "(in Python, texts go in a list)"
-            )
+            cure = "check the path (in Python, texts go in a list)"
+            if re.fullmatch(r"[^\s,]+(,[^\s,]+)+", str(path)):
+                cure = f"give --{side} once for each path, or name the table that has these columns"
+            raise InputError(f"the {side} {str(path)[:200]!r} are no file or folder: {cure}")
     if len(given) == 1 and given[0].is_dir():
         files, folders = contents(given[0])
         if not files and not folders:

@@ -1,5 +1,6 @@
 """One pass over the records of some tables, which gathers the texts in their fields."""
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -81,7 +82,11 @@ class TablePass:
         for field in table.fields:
             self._rows.setdefault(field.side, [np.zeros((5, 0), np.int32)])
         used: set[TextField] = set()
+        is_by_position = not (table.topic_field or table.labels or self.skips_empty)
+        hashes = {name: array("q") for name in records.first.names if names_ids(name)}
         for batch in records.batches:
+            for name in hashes if is_by_position else ():
+                hashes[name].extend(map(hash, map(str, batch.field(name))))
             start, count = count, count + len(batch.numbers)
             if table.topic_field:
                 names = _ids(records, batch, table.topic_field)
@@ -106,7 +111,8 @@ class TablePass:
         if not (table.topic_field or table.labels):
             is_shared = any(field.repeats for field in table.fields)  # and so in the peers' order
             others = {} if is_shared else _other_columns(records.first, table.fields)
-            self._columns.append(Column("", records.name, count, filled, others))
+            ids = {name: np.asarray(cells) for name, cells in hashes.items() if cells}
+            self._columns.append(Column("", records.name, count, filled, others, ids))
 
     def _cells(
         self, records: Records, batch: Batch, field: TextField, topics: Ints

@@ -38,7 +38,7 @@ def test_a_table_saved_as_txt(write, rouge1, table, encoding):
 )
 def test_a_table_with_other_columns_is_not_scored_as_lines(write, table):
     write({"p.txt": table, "m.txt": table})
-    with pytest.raises(InputError, match=r"no field text.*--text-field"):
+    with pytest.raises(InputError, match=r"no field text.*--text-field|no header: add the line"):
         evalkit.score(peers="p.txt", models="m.txt")
 
 

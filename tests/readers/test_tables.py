@@ -1,6 +1,7 @@
 """One table with a column for each system, in every container."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -273,3 +274,30 @@ def test_a_file_beside_a_column_must_have_the_same_rows(write, side):
     for file, cure in {"short.txt": "same number", "turned.csv": "--topic-field id"}.items():
         with pytest.raises(InputError, match=cure):
             evalkit.read_campaign("t.csv", **sides | {side: [sides[side], file]})
+
+
+@pytest.mark.parametrize(
+    ("peers", "cure"),
+    [("ids.txt", "add the line topic"), ("log.txt", "decoder's log"), ("a,b", "once for each")],
+)
+def test_what_is_almost_a_table_is_told_the_cure(write, peers, cure):
+    write({"ids.txt": "1\tOwls.\n2\tSnow.\n", "log.txt": "S-0\tCold.\nH-0\t-0.4\tFrost.\n"})
+    with pytest.raises(InputError, match=cure):
+        evalkit.read_campaign(peers=peers, models=["Owls hunt.", "Snow fell."])
+
+
+@pytest.mark.parametrize("side", ["peers", "models", "sources"])
+def test_tables_matched_by_position_must_be_sorted_alike(write, side):
+    rows = [f"q{at},Owls hunt {at}.\n" for at in range(600)]
+    orders = {"a": rows, "same": rows, "turned": rows[::-1]}
+    write({f"{name}.csv": "".join(["id,text\n", *order]) for name, order in orders.items()})
+
+    def read(other):
+        sides = dict.fromkeys(["peers", "models"], ["Owls hunt."] * 600)
+        if side == "sources":
+            return evalkit.read_campaign(**sides | {"models": "a.csv", "sources": other})
+        return evalkit.read_campaign(**sides | {side: [Path("a.csv"), Path(other)]})
+
+    assert len(read("same.csv").topics) == 600
+    with pytest.raises(InputError, match="id in different orders: give --topic-field id"):
+        read("turned.csv")
