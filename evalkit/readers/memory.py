@@ -4,7 +4,7 @@ import os
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, repeat
 from numbers import Integral
 from typing import Any
 
@@ -14,8 +14,10 @@ from evalkit.output import paths_in
 from evalkit.readers.listing import Column, Listing, Row, Side, composed, from_columns, from_rows
 from evalkit.readers.lookalikes import check_not_path, check_not_tokens
 from evalkit.texts import Texts
+lazy from evalkit.formats.literals import parsed
 
 SOLE_SYSTEM = "system"
+_LIST_STARTS = ("['", '["', "('", '("', "[np.str_(")  # as a list comes back from a CSV file
 
 
 def check_text(text: object, place: str) -> str:
@@ -183,7 +185,7 @@ def models_in_memory(models: object, side: str = "models") -> Listing:
         return from_rows(side, "memory", _model_rows(topics))
     items = as_list(models, side)
     columns = [_column("", side, items)]
-    if _all_texts(items):
+    if _all_texts(items) and not any(map(str.startswith, items, repeat(_LIST_STARTS))):
         return from_columns(side, "memory", columns, Texts(items))
     topics = ((str(at + 1), f"{side}[{at}]", item) for at, item in enumerate(items))
     return replace(from_rows(side, "memory", _model_rows(topics)), columns=columns)
@@ -197,6 +199,9 @@ def _model_rows(topics: Iterable[tuple[str, str, object]]) -> Iterator[Row]:
 
 def topic_models(given: object, place: str) -> list[tuple[str, str]]:
     """The authors and texts in one text, several, or `{author: text}`."""
+    if isinstance(given, str) and given.startswith(_LIST_STARTS):
+        spelt = parsed(given)
+        given = [text for text in spelt if text is not None] if isinstance(spelt, list) else given
     if isinstance(given, Mapping) and "text" in given:
         raise InputError(f"{place} is a record, where {{author: text}} is meant: give its text")
     if isinstance(given, Mapping):

@@ -332,3 +332,11 @@ def test_a_bioasq_submission(write, rouge1):
     with warnings.catch_warnings(action="error"):
         assert rouge1(peers="run.json", models="gold.json") == {"q": 1}
     assert evalkit.read_campaign(peers="run.json", sources="gold.json").sources.texts() == [MICE]
+
+
+@pytest.mark.parametrize("spell", [repr, json.dumps, lambda texts: repr((*texts, None))])
+def test_models_that_came_back_from_a_csv_file_as_one_string(spell):
+    cell = spell(["Owls hunt.", "Bees buzz."])
+    assert evalkit.score_one(peer="Owls hunt.", models=cell)["rouge-1-p"] == 0.5
+    scores = evalkit.score(peers=["Owls hunt."] * 2, models=[cell, '("Owls") hunt.'])
+    assert scores["rouge-1-p"].tolist() == [[0.5, 1]]
