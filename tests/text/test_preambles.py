@@ -22,6 +22,8 @@ BODY = "Frost came. Pipes burst."
         "**Summary:**\n{}",
         "## Summary\n{}",
         "TL;DR: {}",
+        "{}\n\nWord count: 4",
+        "{} (4 words)",
         "<think>Be brief.</think>Here is a summary:\n{}</s>",
         "Aquí tienes un resumen del texto:\n{}",
         "Hier ist eine kurze Zusammenfassung des Artikels:\n{}",

@@ -26,6 +26,7 @@ _SIGNS = {
         "_": r"\w|(?<=\w_)",
         "`": r"``|(?<![`\w]`)[^\s`][^\n`]{0,500}+`(?![`\w])",
         "~": "~",
+        "{": r'\s*+"',
         "@": "@|start|end",
         "&": r"#\w+;|[A-Za-z][a-z]+;",
         "\\": "[nr]",
@@ -61,6 +62,7 @@ def steps(text: str, language: str | None = None) -> Iterator[tuple[str, str]]:
     rules: tuple[tuple[str, str, Callable[[str], str]], ...] = (
         ("reasoning", "<[◁", markers.without_reasoning),
         ("chat roles and prompts", "<[:\n", markers.without_prompts),
+        ("JSON's keys", "{", markers.without_keys),
         ("sentence markers", "<\\", markers.without_sentence_markers),
         ("special tokens", "<[_@", markers.without_tokens),
         ("tags", "<", markers.without_tags),

@@ -2,6 +2,7 @@
 
 import re
 lazy import html
+lazy import json
 
 from evalkit.text.cleaning.blanks import GLUE, blank_out, has_words, overwrite
 
@@ -51,6 +52,8 @@ _ATTRIBUTES = r"""(?: +[a-z-]+=(?:"[^"<>]*+"|'[^'<>]*+'|[^\s<>"']++))*+ ?/?"""
 _BLOCK_TAGS = rf"(?i)</?(?:p|br|hr|div|[uo]l|li|h[1-6]|blockquote|pre|table|t[rdh]){_ATTRIBUTES}>"
 _INLINE_TAGS = rf"(?i)</?(?:a|b|i|u|em|strong|span|code|mark|su[bp]){_ATTRIBUTES}>"
 _WRAPPERS = ("summary", "answer", "output", "response", "result", "final_answer")
+_KEY = r'"[\w -]{1,40}"\s*+:'
+_JSON_ESCAPE = r'\\(?:["\\/nrt]|u[\da-fA-F]{4})'
 
 # A line of the logs of fairseq, OpenNMT, and Moses or Marian.
 _LOG_LINE = (
@@ -113,6 +116,17 @@ def without_tags(text: str) -> str:
         if f"</{name}>" in text or text.lstrip().startswith(f"<{name}>"):
             text = blank_out(f"</?{name}>", text, "\n")
     return blank_out(f"{_INLINE_TAGS}|{_COMMENT}", blank_out(_BLOCK_TAGS, text, "\n"))
+
+
+def without_keys(text: str) -> str:
+    """Of an answer that is one JSON object, perhaps in a fence, only the values stay."""
+    if not re.match(rf"\s*+(?:```(?:json)?\s*+)?\{{\s*+{_KEY}", text):
+        return text
+
+    def unescaped(found: re.Match[str]) -> str:
+        return str(json.loads(f'"{found[0]}"')).rjust(len(found[0]), GLUE)
+
+    return re.sub(_JSON_ESCAPE, unescaped, blank_out(rf"[{{,]\s*+{_KEY}", text, "\n"))
 
 
 def without_escapes(text: str) -> str:

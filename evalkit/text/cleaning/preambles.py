@@ -44,6 +44,7 @@ _OFFERS = (
     r"(?:please |just )?let me know (?:if|whether|should) (?:you|there|this|that|i)\b"
     r"|(?:i )?hope (?:this|that|it)(?: summary)? (?:helps|is helpful|was helpful|is useful)"
     r"|would you like (?:me|a|an|any|more)\b|do you (?:want|need) (?:me|a|any|more)\w*\b"
+    r"|\(?word count:? ?\d+\b(?: words)?\)?[.*]*+\s*+\Z|\(\d+ words\)[.*]*+\s*+\Z"
     r"|want me to\b|(?:shall|should) i (?:expand|shorten|make|add)\b"
     r"|(?:please )?feel free to (?:ask|let me|reach)|is there anything else"
     r"|if you(?:['’]d| would)? (?:like|need|want|have)\b[^.!?\n]{0,100}"
@@ -115,6 +116,7 @@ def with_preambles(texts: Sequence[str], at_a_glance: bool) -> list[int]:
             or text[-1:] in "!?！？"
             or "you" in text[-90:]
             or "help" in text[-90:]
+            or "ord" in text[-20:]  # a word count
         ]
     return [at for at in places if body(texts[at]) != (0, len(texts[at]))]
 
