@@ -21,6 +21,7 @@ NAMES = (
     "tables",
     "pyramids",
     "neural",
+    "faithfulness",
     "study",
     "summarizers",
     "extracts",

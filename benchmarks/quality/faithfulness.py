@@ -15,7 +15,7 @@ from itertools import pairwise
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import log_expit
 from scipy.stats import spearmanr
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from tabulate import tabulate
@@ -58,17 +58,20 @@ def fit(without_collection: str = "", without_fold: int = -1) -> Floats:
     """The likeliest weights, if a summary is true when all of its claims are."""
     left_out = {without_collection, "planted" * (without_collection == "aggrefact-cnndm")}
     parts = []
-    for collection in (checked(name) for name in (*JUDGED, "planted") if name not in left_out):
+    # People's judgments hold few flat denials, so each planted summary counts three times.
+    names = *JUDGED, *["planted"] * 3
+    for collection in (checked(name) for name in names if name not in left_out):
         kept = folds(collection) != without_fold
         asked = kept[collection.owners] & ~are_certain(collection.questions, collection.answers)
         rows = features(collection.questions, collection.answers)
-        parts.append((rows[asked], collection.owners[asked], collection.column("is_true")))
+        summaries, owners = np.unique(collection.owners[asked], return_inverse=True)
+        parts.append((rows[asked], owners, collection.column("is_true")[summaries]))
 
     def loss(weights: Floats) -> float:
         total = 0.0
         for rows, owners, is_true in parts:
-            logs = np.bincount(owners, np.log(expit(rows @ weights)))[np.unique(owners)]
-            total -= np.where(is_true[np.unique(owners)], logs, np.log(-np.expm1(logs))).sum()
+            logs = np.bincount(owners, log_expit(rows @ weights))
+            total -= np.where(is_true, logs, np.log(-np.expm1(logs))).sum()
         return total
 
     return minimize(loss, np.zeros(len(WEIGHTS))).x
@@ -128,7 +131,7 @@ def overlaps(collection: Checked, language: str | None = None) -> Mapping[str, F
 
 
 def show_fit() -> Rows:
-    yield ["", "constant", "log odds", "new words", "new number"]
+    yield ["", "constant", "log odds", "new words", "new number", "length"]
     yield ["all", *fit()]
     yield ["shipped", *WEIGHTS]
     yield from ([f"without {name}", *fit(name)] for name in JUDGED)

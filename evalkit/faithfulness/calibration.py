@@ -11,16 +11,22 @@ from evalkit.faithfulness.checking import SURE, Question
 THRESHOLD = 0.7  # the probability from which a claim counts as supported
 
 # Of `features`, for the default checker: see `python -m benchmarks.quality.faithfulness fit`.
-WEIGHTS = (2.2, 0.25, -1.0, -1.5)
+WEIGHTS = (0.82, 0.32, -0.84, -1.9, 0.36)
 _SUREST = 1e-5  # no answer counts as nearer than this to 0 or 1
 
 
 def features(questions: Sequence[Question], answers: Floats) -> Floats:
-    """A row for each claim: 1, the answers' mean log odds, new words, and any new number."""
+    """A row for each claim: 1, the checker's log odds, new words, any new number, and length.
+
+    The checker counts for less as a claim has more new words, since it then rejects much that
+    people accept.
+    """
     odds = logit(answers.clip(_SUREST, 1 - _SUREST)).mean(axis=0)
     new_words = np.log1p([one.new_words for one in questions])
     new_number = [bool(one.numbers) for one in questions]
-    return np.column_stack([np.ones(len(questions)), odds, new_words, new_number])
+    length = np.log([one.words for one in questions])
+    ones = np.ones(len(questions))
+    return np.column_stack([ones, odds / (1 + new_words), new_words, new_number, length])
 
 
 def are_certain(questions: Sequence[Question], answers: Floats) -> Bools:

@@ -27,6 +27,7 @@ class Question:
     wide: str
     is_copy: bool  # a whole sentence of a source, about which nothing need be asked
     is_quote: bool  # any unbroken run of the narrow passage
+    words: int
     new_words: int  # content words that no source has
     numbers: list[Span]  # numbers and dates that no source has
     names: list[Span]
@@ -51,6 +52,7 @@ def questions_of(peer: str, sources: Sources, analysis: Analysis) -> list[Questi
                 sources.premise(sources.wide(claim, narrow)),
                 sources.has_sentence(claim),
                 quotes(claim.text, premise),
+                len(claim.words),
                 sum(word not in stop_words and not sources.has(word) for word in claim.words),
                 [(start + first, start + last) for first, last in numbers],
                 [(start + first, start + last) for first, last in names],

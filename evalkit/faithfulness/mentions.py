@@ -52,9 +52,6 @@ def values_in(text: str, language: str | None) -> set[Value]:
         values |= _readings(found)
         if (word := (found.groupdict().get("word") or "").lower()) in _ORDINALS:
             values.add(Decimal(_ORDINALS.index(word) + 1))
-        values |= {
-            Decimal(part) for part in re.findall(r"(?<=,)\d\d?\b|^\d\d?(?=,\d\d?\b)", found[0])
-        }
     return values | {short[:3].lower() for short in _SHORT_DATES.findall(text)}
 
 
@@ -113,7 +110,7 @@ def _readings(found: re.Match[str], bare: bool = False) -> set[Value]:
         return {word if word in _ORDINALS else word[:3]}
     if count := parts.get("count"):
         number = Decimal(sum(_COUNTS.get(word, 1) for word in re.split("[- ]", count)))
-    elif "scale" in parts or found.re is _IN_ENGLISH:
+    elif found.re is _IN_ENGLISH:
         digits = _THOUSANDS.sub("", parts["digits"])
         if not re.fullmatch(r"\d+(?:\.\d+)?", digits):
             return {digits}

@@ -18,7 +18,7 @@ _WRAP = re.compile(
     r"(?<=[^\n]{40})(?<![.!?:\"”\r])\r?\n(?=[ \t]*+(?![^\n:]{1,30}:\s|\w{1,2}[.)]\s)([\w\"“($£€]))"
 )
 _HEADING = re.compile(r"\s*(?:#{1,6} .*|(\*\*|__)[^*_.!?]+\1)\s*")
-_SPEAKER = re.compile(r"(?:\[?[\d:]{4,8}\]? )?((?:[\w#.'’-]+ ?){1,3}?): ")
+_SPEAKER = re.compile(r"(?:\[?[\d:]{4,8}\]? )?((?:[\w#.'’-]{1,30}+ ?){1,3})(?:: |：)")
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,8 @@ def in_pieces(sentence: Sentence, source: str, analysis: Analysis) -> Iterator[S
     starts = [first + start for start, _ in analysis.spans(source[first:last])]
     count = 2 * len(starts) // _LONGEST  # short, so that two neighbours fit in one passage
     cuts = [first, *(starts[at * len(starts) // count] for at in range(1, count)), last]
+    # A cut goes back to a space close by, so that `-5` and `2.4` stay whole.
+    cuts[1:-1] = [source.rfind(" ", max(cut - 12, first), cut) + 1 or cut for cut in cuts[1:-1]]
     for start, end in pairwise(cuts):
         text = source[start:end].rstrip()
         span, words = (start, start + len(text)), analysis.words(text)
