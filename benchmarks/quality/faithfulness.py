@@ -1,8 +1,8 @@
 """Faithfulness against people's judgments, with the weights refitted on other sources.
 
 Run with `python -m benchmarks.quality.faithfulness [PART ...]`. The parts are `fit`, `agreement`,
-`calibration`, `planted`, `exhaustive` and `spanish`. The first run takes about an hour and a half
-of one core; the cache then has the checker's answers.
+`calibration`, `planted`, `exhaustive` and `spanish`. The first run takes about an hour of one
+core; the cache then has the checker's answers.
 """
 
 import random
@@ -219,7 +219,7 @@ def show_exhaustive() -> Rows:
 def show_spanish() -> Rows:
     """Most of BASSE's summaries are judged true, so as many false as true ones are drawn."""
     summaries, chance = read("basse-es"), random.Random(0)
-    false = [replace(one, judgment=0) for one in summaries if one.judgment <= 3]
+    false = [replace(one, judgment=0) for one in summaries if one.judgment < 4]
     true = [replace(one, judgment=1) for one in summaries if one.judgment == 5]
     drawn = chance.sample(false, 30) + chance.sample(true, 30)
     one = check(drawn, load_checker(language="es"), replace(ENGLISH, language="es"))

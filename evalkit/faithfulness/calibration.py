@@ -11,7 +11,7 @@ from evalkit.faithfulness.checking import SURE, Question
 THRESHOLD = 0.7  # the probability from which a claim counts as supported
 
 # Of `features`, for the default checker: see `python -m benchmarks.quality.faithfulness fit`.
-WEIGHTS = (0.82, 0.32, -0.84, -1.9, 0.36)
+WEIGHTS = (0.78, 0.38, -0.8, -1.86, 0.37)
 _SUREST = 1e-5  # no answer counts as nearer than this to 0 or 1
 
 
