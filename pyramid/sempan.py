@@ -18,8 +18,10 @@ FEATURES = ("softpan", "checker", "checker_above_0", "bias", "unasked_softpan", 
 
 _SURE_SOFTPAN, _SURE_CHECKER = 5.0, 9.0  # logits past which either says no more
 # Bounds on SoftPan's logit. Sharing no word must not outweigh a firm "yes", as in a paraphrase,
-# nor sharing every word a firm "no", as in a denial.
-_LEAST_SOFTPAN, _MOST_OVER_CHECKER = -2.0, 8.0
+# nor sharing every word a firm "no", as in a denial. A built SCU may hold several facts, so a "no"
+# says less about it.
+_MOST_BELOW, _HIGHEST_FLOOR = 7.0, -1.0
+_MOST_ABOVE = {"manual": 8.0, "built": 9.0}
 
 
 @cache
@@ -35,12 +37,13 @@ def kind_of(pyramid: Pyramid) -> str:
     return f"{'built' if pyramid.is_built else 'manual'}, {models}"
 
 
-def features(soft: Floats, answers: Floats) -> Floats:
+def features(pyramid: Pyramid, soft: Floats, answers: Floats) -> Floats:
     """`FEATURES` by SCUs. `answers` are the checker's, with NaN where it was not asked."""
     asked = ~np.isnan(answers)
     words = _logit(soft, _SURE_SOFTPAN)
     meaning = _logit(np.where(asked, answers, 0.5), _SURE_CHECKER)
-    bounded = words.clip(_LEAST_SOFTPAN, meaning + _MOST_OVER_CHECKER)
+    floor = np.minimum(meaning - _MOST_BELOW, _HIGHEST_FLOOR)
+    bounded = words.clip(floor, meaning + _MOST_ABOVE["built" if pyramid.is_built else "manual"])
     return np.array([bounded * asked, meaning, meaning.clip(0), asked, words * ~asked, ~asked])
 
 
@@ -60,7 +63,8 @@ def blended(
 ) -> tuple[float, Floats]:
     """A peer's score, and each SCU's probability."""
     answers, coefficients = by_scu(pyramid, asked, answers), fitted()[kind_of(pyramid)]
-    logits = [coefficients[name] for name in FEATURES] @ features(soft.probabilities, answers)
+    rows = features(pyramid, soft.probabilities, answers)
+    logits = [coefficients[name] for name in FEATURES] @ rows
     fixed = settled(soft.probabilities, answers)
     present = np.where(np.isnan(fixed), 1 / (1 + np.exp(-logits)), fixed)
     observed = math.fsum(scu.weight * p for scu, p in zip(pyramid.scus, present, strict=True))

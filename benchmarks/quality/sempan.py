@@ -26,7 +26,7 @@ from pyramid.sempan_questions import Question
 from pyramid.softpan import SoftPanScore
 
 _COMPARED = "RoSE XSum", 60  # where asking everything is affordable
-_FOREIGN_TOPICS = 30
+_FOREIGN_TOPICS = 70
 
 
 def agreement() -> Table:

@@ -28,13 +28,14 @@ from pyramid.sempan_questions import Question, questions
 # The checker takes about a second for each peer on one core, so each collection is sampled.
 TOPICS = {
     "manual": dict(zip(COLLECTIONS, (30, 90, 60, 9, 9), strict=True)),
-    "built": dict(zip(COLLECTIONS, (20, 60, 40, 5, 6), strict=True)),
+    "built": dict(zip(COLLECTIONS, (20, 150, 60, 5, 6), strict=True)),
 }
 FOLDS = 5
 
 _LOG_LOSS, _CALIBRATION, _RIDGE = 0.7, 5.0, 1e-3
 # The collections hold few denials, so they alone would not teach that a firm "no" must count.
-_LEAST = {"checker": 0.12, "softpan": 0, "checker_above_0": 0, "unasked_softpan": 0.5}
+_LEAST_CHECKER = {"manual": 0.12, "built": 0.05}
+_LEAST = {"softpan": 0, "checker_above_0": 0, "unasked_softpan": 0.5}
 
 
 def sample(name: str, size: int) -> list[Judged]:
@@ -75,7 +76,7 @@ class Cases:
         """The features, and the probabilities that need no blend. The checker runs here."""
         given = np.split(load_checker()(self.pairs), np.cumsum([*map(len, self._asked)])[:-1])
         answers = np.concatenate([*map(by_scu, self._pyramids, self._asked, given, strict=True)])
-        return features(self._soft, answers), settled(self._soft, answers)
+        return features(self._pyramids[0], self._soft, answers), settled(self._soft, answers)
 
     def _present(self, coefficients: Floats) -> Floats:
         rows, fixed = self._evidence
@@ -113,7 +114,8 @@ def fit(collections: Sequence[Cases], held_out: int | None = None) -> Floats:
         )
         return sum(losses) + _RIDGE * point @ point
 
-    bounds = [(_LEAST.get(name), None) for name in FEATURES]
+    least = _LEAST | {"checker": _LEAST_CHECKER[collections[0].kind.partition(",")[0]]}
+    bounds = [(least.get(name), None) for name in FEATURES]
     start = [0.6, 0.2, 0, 0, 1, 0]
     return minimize(loss, start, bounds=bounds, options={"ftol": 1e-6}).x
 
