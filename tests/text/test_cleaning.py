@@ -207,3 +207,7 @@ BITS = [*"<>[]()*_`#|\\\n\t .-&;▁Ġ1a", "<think>", "</think>", "<|user|>", "@@
 def test_offsets_hold_and_a_batch_finds_every_suspect(texts):
     assert all(len(after) == len(text) for text in texts for _, after in steps(text))
     assert suspects(texts) == [at for at, text in enumerate(texts) if is_suspect(text)]
+
+
+def test_the_escapes_of_a_json_answer_give_whole_characters():
+    assert tidy(clean(r'{"a": "\ud83d\ude00 \u5317\u4eac \ud83d"}')) == '"😀 北京 ?"}'

@@ -53,7 +53,7 @@ _BLOCK_TAGS = rf"(?i)</?(?:p|br|hr|div|[uo]l|li|h[1-6]|blockquote|pre|table|t[rd
 _INLINE_TAGS = rf"(?i)</?(?:a|b|i|u|em|strong|span|code|mark|su[bp]){_ATTRIBUTES}>"
 _WRAPPERS = ("summary", "answer", "output", "response", "result", "final_answer")
 _KEY = r'"[\w -]{1,40}"\s*+:'
-_JSON_ESCAPE = r'\\(?:["\\/nrt]|u[\da-fA-F]{4})'
+_JSON_ESCAPE = r'\\["\\/nrt]|(?:\\u[\da-fA-F]{4})++'  # in runs, since an emoji takes two
 
 # A line of the logs of fairseq, OpenNMT, and Moses or Marian.
 _LOG_LINE = (
@@ -124,7 +124,8 @@ def without_keys(text: str) -> str:
         return text
 
     def unescaped(found: re.Match[str]) -> str:
-        return str(json.loads(f'"{found[0]}"')).rjust(len(found[0]), GLUE)
+        meant: str = json.loads(f'"{found[0]}"')
+        return meant.encode(errors="replace").decode().rjust(len(found[0]), GLUE)
 
     return re.sub(_JSON_ESCAPE, unescaped, blank_out(rf"[{{,]\s*+{_KEY}", text, "\n"))
 
