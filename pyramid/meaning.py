@@ -57,7 +57,8 @@ class Meanings:
 
     def _in_topic(self, topic: int, peers: Sequence[str]) -> Iterator[Likeness]:
         reference, contexts, language = self._reference, self._contexts, self._reference.language
-        size, first = reference.variant_counts[topic], reference.variant_counts[:topic].sum()
+        size = int(reference.variant_counts[topic])
+        first = reference.variant_counts[:topic].sum()
         texts = reference.variant_texts[first : first + size]
         first = contexts.counts[:topic].sum()
         texts += contexts.texts[first : first + contexts.counts[topic]]

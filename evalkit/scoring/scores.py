@@ -191,7 +191,7 @@ class Scores:
         if not self.topics:
             return self.means()
         frame = pd.DataFrame(self.summary_columns() | self._direction_column)
-        frame.attrs = self.about
+        frame.attrs.update(self.about.items())
         return frame
 
     def summary_columns(self) -> dict[str, NDArray[Any]]:

@@ -15,6 +15,7 @@ from evalkit.errors import InputError, check_choice, counted
 from evalkit.names import Names
 from evalkit.readers.judgments import read_rows
 from evalkit.scoring.gathering import ratings
+from evalkit.scoring.stored import several
 from evalkit.stats.alpha import SCALES, Reliability
 from evalkit.stats.means import FEWEST_TOPICS, check_resampling
 from evalkit.study.choices import choose
@@ -60,8 +61,7 @@ def agreement(
         The columns judgment, scale, alpha, low, high and n.
     """
     reading = {"topic_field": topic_field, "system_field": system_field, "encoding": encoding}
-    sources = human if isinstance(human, list | tuple) else [human]
-    return alphas(sources, scale, judgments, resamples, seed, **reading).to_frame()
+    return alphas(several(human), scale, judgments, resamples, seed, **reading).to_frame()
 
 
 def alphas(

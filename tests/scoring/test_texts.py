@@ -163,7 +163,7 @@ def test_an_author_with_no_other_model_has_no_score():
 
 def test_a_system_that_lacks_topics():
     peers = {"all": {"a": "oak", "b": "ash"}, "some": {"a": "oak"}}
-    with pytest.warns(Notice, match="not comparable.*some has 1"):
+    with pytest.warns(Notice, match="some has 1.*only systems with the same topics are ranked"):
         scores = evalkit.score(peers=peers, models={"a": "oak", "b": "elm"})
     assert scores.means()[["topics", "rouge-1-r"]].values.tolist() == [[2, 0.5], [1, 1]]
     assert len(scores.to_frame()) == 3
