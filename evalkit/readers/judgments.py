@@ -86,7 +86,10 @@ def read_rows(
             return [_file_rows(source, keys)]
         if tables := [_file_rows(file, keys) for file in files if suffix(file) == ".table"]:
             return tables
-    raise InputError(f"{source} holds no .label or .table files: name a table, not its folder")
+    cure = "name a table, not its folder"
+    if any(suffix(file) == ".pan" for file in files):
+        cure = "make a table of its .pan files with evalkit pyramid convert"
+    raise InputError(f"{source} holds no .label or .table files: {cure}")
 
 
 def _file_rows(path: PathLike, keys: Mapping[str, str | None]) -> Rows:

@@ -75,6 +75,7 @@ def _check_alike(table: Scores, other: Scores, is_only_pair: bool) -> None:
             "in both (evalkit score --per-summary)"
         )
     check_ids("topic", table, other, must_share=False)
+    check_ids("topic", other, table, must_share=False)  # either may be the one that counts from 0
     if table.columns.keys().isdisjoint(other):
         check_ids("system", table, other, must_share=is_only_pair)
         return

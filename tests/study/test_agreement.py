@@ -157,3 +157,8 @@ def test_a_grade_is_the_same_in_any_case():
         {"topic": list("112233"), "q": ["Good", "good", "bad", "BAD", "good", "good"]}
     )
     assert agreement(grades, resamples=0).alpha.tolist() == [1]
+
+
+def test_annotations_are_sent_to_convert(fixtures):
+    with pytest.raises(InputError, match="pyramid convert"):
+        agreement(fixtures / "duc" / "annotations")

@@ -230,3 +230,12 @@ def test_there_is_one_control():
     assert compare(table, "m", control=["words"]).equals(compare(table, "m", control="words"))
     with pytest.raises(InputError, match="give one measure"):
         compare(table, "m", control="words,other")
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_filtered_frame_is_not_paired_with_the_next_row(step):
+    rows = pd.DataFrame({key: [f"Owls hunt {at}." for at in range(8)] for key in "abm"})
+    parts = {"a": rows, "b": rows.drop(index=3)}
+    scores = [evalkit.score(data=part, peers=name, models="m") for name, part in parts.items()]
+    with pytest.raises(InputError, match="number both from 1"):
+        compare(scores[::step])
