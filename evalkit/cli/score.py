@@ -18,7 +18,7 @@ from evalkit.cli.options import settings_options
 lazy from evalkit.report.leaderboard import data_table, leading, terminal_text
 lazy from evalkit.report.paper import paper_table
 lazy from evalkit.scoring.batch import score
-lazy from evalkit.scoring.claims import claims_table
+lazy from evalkit.scoring.claims import claims_table, in_brief
 
 
 @click.command("score")
@@ -76,9 +76,8 @@ def command(
                 "--per-sentence needs --metrics faithfulness, and no --per-summary."
             )
         del options["jobs"], options["cluster"]
-        print_table(
-            claims_table(peers=peers or None, models=models or None, **options), form, output
-        )
+        claims = claims_table(peers=peers or None, models=models or None, **options)
+        print_table(in_brief(claims) if form == "table" else claims, form, output)
         return
     scores = score(peers=peers or None, models=models or None, **options)
     if per_summary or form in MACHINE_FORMATS:

@@ -47,7 +47,7 @@ def questions_of(peer: str, sources: Sources, analysis: Analysis) -> list[Questi
             Question(
                 sources.spelling.restore(claim.text),
                 claim.span,
-                [sources.sentences[at] for at in cover],
+                sources.worth_showing(claim, cover),
                 premise,
                 sources.premise(sources.wide(claim, narrow)),
                 sources.has_sentence(claim),

@@ -75,6 +75,18 @@ class Sources:
             worth = fits * self._nearness(chosen[0])
         return chosen
 
+    def worth_showing(self, claim: Sentence, cover: list[int]) -> list[Sentence]:
+        """A cover without the sentences that add only words such as `in the`."""
+        stem, stop_words = self._analysis.stem, self._analysis.stop_words
+        wanted = {stem(word) for word in claim.words if word not in stop_words}
+        shown: list[Sentence] = []
+        for sentence in (self.sentences[at] for at in cover):
+            held = wanted.intersection(map(stem, sentence.words))
+            if held or not shown:
+                shown.append(sentence)
+            wanted -= held
+        return shown
+
     def narrow(self, cover: list[int]) -> list[int]:
         """A cover, with the sentence before each that needs it, so that `he` has a name."""
         if self._lengths.sum() <= _SHORT:

@@ -18,6 +18,7 @@ _WRAP = re.compile(
     r"(?<=[^\n]{40})(?<![.!?:\"”\r])\r?\n(?=[ \t]*+(?![^\n:]{1,30}:\s|\w{1,2}[.)]\s)([\w\"“($£€]))"
 )
 _HEADING = re.compile(r"\s*(?:#{1,6} .*|(\*\*|__)[^*_.!?]+\1)\s*")
+_UNDER_A_TABLES_HEAD = re.compile(r"(?<=\|)[ \r]*\n *\|[ :]*-{3}")
 _SPEAKER = re.compile(r"(?:\[?[\d:]{4,8}\]? )?((?:[\w#.'’-]{1,30}+ ?){1,3})(?:: |：)")
 
 
@@ -93,8 +94,10 @@ def _unwrapped(given: str, scored: str) -> str:
 
 def _is_label(sentence: Sentence, peer: str) -> bool:
     """A short heading or lead-in. A longer one, or one with a number, may well state a fact."""
+    start, end = sentence.span
+    if _UNDER_A_TABLES_HEAD.match(peer, end):
+        return True
     if len(sentence.words) > _LONGEST_LABEL or re.search(r"\d", sentence.text):
         return False
-    start, end = sentence.span
     line = peer[peer.rfind("\n", 0, start) + 1 : end] + peer[end : end + 80].partition("\n")[0]
     return sentence.text.endswith((":", "：")) or bool(_HEADING.fullmatch(line))

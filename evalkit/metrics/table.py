@@ -42,6 +42,10 @@ def _like(pattern: str) -> Callable[[str], str | None]:
     return lambda name: name if re.fullmatch(pattern, name) else None
 
 
+def _faithfulness(name: str) -> str | None:
+    return "faithfulness" if name in ("faithfulness", "faithfulness-min") else None
+
+
 FAMILIES = (
     Family(
         "rouge-N, rouge-l, rouge-l-flat, rouge-sD, rouge-suD, rouge-w-W",
@@ -62,7 +66,7 @@ FAMILIES = (
         lambda: BertScore,
         runs_outside_code=True,
     ),
-    Family("faithfulness", _like("faithfulness"), lambda: Faithfulness, runs_outside_code=True),
+    Family("faithfulness", _faithfulness, lambda: Faithfulness, runs_outside_code=True),
     # Last, since a name of ours may have a colon too.
     Family("MODULE:FUNCTION", _like(r"[\w.]+:[\w.]+"), lambda: Functions, runs_outside_code=True),
 )

@@ -67,6 +67,13 @@ def claims_table(
     return Table(_COLUMNS, rows, [f"Signature: {signature}"], {"signature": signature})
 
 
+def in_brief(table: Table) -> Table:
+    """Without the evidence, for which a terminal has no room."""
+    kept = _COLUMNS.index("evidence")
+    note = "evalkit explain shows the evidence, and so does --format csv or json."
+    return Table(_COLUMNS[:kept], [row[:kept] for row in table.rows], [note, *table.notes])
+
+
 def _rows(chunk: Campaign, metric: Faithfulness) -> Iterator[tuple[Any, ...]]:
     found = iter(metric.claims(chunk))
     for topic in chunk.by_topic():

@@ -62,6 +62,8 @@ def test_the_command_lists_the_sentences_behind_its_scores(run, tmp_path):
     assert (weakest["sentence"], weakest["unsourced"]) == ("It closes in May.", "May")
     assert scores["faithfulness-min"] == weakest["probability"] < 0.5
     assert scores["faithfulness"] == (weakest["probability"] + other["probability"]) / 2
+    printed = run(*line[:-2], "--metrics", "faithfulness-min", "--per-sentence").stdout
+    assert printed.split("\n")[0].split()[-2:] == ["sentence", "unsourced"]
     assert "--metrics faithfulness" in run(*line, "--per-sentence", code=2).output
 
 

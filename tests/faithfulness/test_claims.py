@@ -93,3 +93,8 @@ def test_numbers_and_nouns_in_another_language(checked):
 def test_a_length_limit_cuts_the_peer_and_not_the_source(checked, article):
     found = checked("Feed is scarce. Pigs can fly.", article, max_words=3)
     assert list(found.supported) == [True]
+
+
+def test_the_head_of_a_table_is_no_claim(checked, article):
+    peer = "| Matter | What the board says |\n|:---|---|\n| Feed | scarce |"
+    assert list(checked(peer, article).sentence) == ["| Feed | scarce |"]

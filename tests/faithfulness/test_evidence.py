@@ -108,3 +108,8 @@ def test_agrees_with_asking_about_every_sentence(checked, judge, seed):
     slow = [max(judge([(sentence, claim) for sentence in sentences])) for claim in claims]
     assert list(checked(" ".join(claims), " ".join(sentences)).probability) == slow
     assert set(slow) == {0.1, 0.9}
+
+
+def test_a_sentence_that_shares_only_small_words_is_not_shown(checked, article):
+    [evidence] = checked("Divers found deep cracks for the pier.", article).evidence
+    assert evidence == "Divers found deep cracks in the Marden pier after January's storms."
