@@ -23,7 +23,7 @@ def paths_in(given: object) -> list[Path]:
     return [Path(given)] if isinstance(given, str | os.PathLike) else []
 
 
-def check_not_input(output: _PathLike, inputs: Iterable[object]) -> None:
+def check_output(output: _PathLike, inputs: Iterable[object]) -> None:
     """Before the work: refuse an output that cannot be written, or that is part of the input."""
     target = Path(output).resolve()
     _check_writable(output)

@@ -10,7 +10,7 @@ from evalkit.arrays import portions
 from evalkit.errors import InputError, counted, notify, some
 from evalkit.formats.files import PathLike, list_folder
 from evalkit.formats.records import is_table
-from evalkit.output import check_distinct, check_not_input, file_in, replacing
+from evalkit.output import check_distinct, check_output, file_in, replacing
 from evalkit.progress import progress_bar
 from summarizers.corpora import CorpusOptions, corpus_inputs, read_corpus
 from summarizers.corpus import Corpus, language_of
@@ -40,7 +40,7 @@ def train(
     if not estimator.trains:
         raise InputError(f"{name_of(estimator)} needs no training: give it to `summarize --system`")
     if output is not None:
-        check_not_input(output, corpus_inputs(corpus, options))
+        check_output(output, corpus_inputs(corpus, options))
     topics = read_corpus(corpus, **options)
     estimator.check_language(topics)
     with showing_stages(progress):
@@ -130,7 +130,7 @@ def check_peer_files(
     sources = {Path(path).resolve(): path for path in inputs if path is not None}
     check_distinct(folders := [file_in(output, system) for system in systems])
     for folder in folders:
-        check_not_input(folder, ())
+        check_output(folder, ())
         real = folder.resolve()
         files = [real / file_in(folder, topic.name, ".txt").name for topic in topics]
         check_distinct(files)

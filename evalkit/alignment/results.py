@@ -12,7 +12,7 @@ from evalkit.errors import InputError, counted, notify, some
 from evalkit.formats.files import PathLike
 from evalkit.formats.scu import Collection, find_scu_files, read_scu, write_scu
 from evalkit.names import natural_order
-from evalkit.output import check_distinct, check_not_input, file_in
+from evalkit.output import check_distinct, check_output, file_in
 
 LINK_COLUMNS = (
     "system", "topic", "sentence", "document", "line", "score", "coverage", "scus", "text", "source"
@@ -53,7 +53,7 @@ class Alignment:
         paths = {topic: file_in(folder, topic, ".scu") for topic in self.sources}
         check_distinct(paths.values())
         for path in (folder, *paths.values()):
-            check_not_input(path, self.inputs)
+            check_output(path, self.inputs)
         marked = self.marked()
         for topic, old in find_scu_files(folder).items():
             if topic in paths and old != paths[topic]:

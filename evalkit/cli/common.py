@@ -14,7 +14,7 @@ import click
 
 from evalkit.errors import InputError, Notice
 from evalkit.signals import handling
-lazy from evalkit.output import check_not_input, replacing
+lazy from evalkit.output import check_output, replacing
 lazy from evalkit.tables import Table, write_table
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -75,7 +75,7 @@ def choose_format(form: str | None, output: str | None, inputs: Iterable[object]
     """The format to print in. Call it before the work, since it refuses to overwrite an input."""
     if output is None:
         return form or "table"
-    check_not_input(output, inputs)
+    check_output(output, inputs)
     suffixes = {"csv": "csv", "json": "json", "md": "markdown", "tex": "latex"}
     suffix = output.rpartition(".")[2].lower()
     if not form and suffix in ("tsv", "jsonl", "xls", "xlsx", "html", "parquet"):

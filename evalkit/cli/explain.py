@@ -13,7 +13,7 @@ from evalkit.cli.inputs import input_paths, text_options
 from evalkit.cli.options import settings_options
 lazy from evalkit.explanations.summary import explain
 lazy from evalkit.metrics.table import DEFAULTS, named
-lazy from evalkit.output import check_not_input
+lazy from evalkit.output import check_output
 
 
 @click.command("explain")
@@ -44,7 +44,7 @@ def command(mark: str | None, form: str | None, output: str | None, **options: A
     if not options["peers"]:
         raise click.UsageError("Missing option '--peers'.")
     if output:
-        check_not_input(output, [*input_paths(options), options["scores"]])
+        check_output(output, [*input_paths(options), options["scores"]])
     if mark is not None:
         mark = next(iter(named([mark])))
         if mark not in DEFAULTS["models"] and not options["metrics"]:

@@ -10,7 +10,7 @@ from evalkit.formats.records import is_table, read_records
 from evalkit.formats.scu_tables import AnnotatedPeer, label_table, scu_table
 from evalkit.formats.sheets import sheet_bytes
 from evalkit.metrics.pyramid_reading import reading_of
-from evalkit.output import check_distinct, check_not_input, replacing
+from evalkit.output import check_distinct, check_output, replacing
 from evalkit.progress import progress_bar
 from evalkit.pyramids.matches import METHODS, matcher_for, pyramid_metric
 from evalkit.readers.campaigns import Reading, read_campaign, read_models
@@ -148,7 +148,7 @@ def _holds_annotations(path: Path) -> bool:
 
 def _check(output: PathLike) -> None:
     """Refuse before the work what could not be written after it."""
-    check_not_input(output, [])
+    check_output(output, [])
     if is_table(output):
         sheet_bytes([], output)
     elif Path(output).is_file() or suffix(output) in (".pyr", ".pan"):
@@ -176,7 +176,7 @@ def _write(files: Mapping[Path, bytes], overwrite: bool, inputs: Sequence[object
     there = {path: read_bytes(path) == content for path, content in files.items() if path.exists()}
     changed = [path for path, is_same in there.items() if not is_same]
     for path in changed:
-        check_not_input(path, inputs)
+        check_output(path, inputs)
     if changed and not overwrite:
         raise InputError(
             f"{some(changed, 3)} would be replaced, with any corrections made there: "

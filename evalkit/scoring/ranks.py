@@ -75,6 +75,11 @@ class Standing:
             return ""
         if not self.comparable:
             return "No two systems have the same topics, so their means cannot be compared."
+        if len(self.comparable) == 1:
+            return (
+                "Only one system has all these topics, so its place says nothing: the means of the "
+                "others cannot be compared with it. evalkit compare tests pairs on shared topics."
+            )
         return "The systems listed apart have other topics, so their means cannot be compared."
 
 

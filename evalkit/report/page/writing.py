@@ -13,7 +13,7 @@ from evalkit.errors import InputError, check_whole, some
 from evalkit.explanations.rescoring import Rescoring, checkable, rescoring
 from evalkit.formats.files import PathLike
 from evalkit.names import Names
-from evalkit.output import check_not_input, replacing
+from evalkit.output import check_output, replacing
 from evalkit.report.page.agreement import agreement
 from evalkit.report.page.explaining import explaining
 from evalkit.report.page.extremes import excerpts, extremes
@@ -71,7 +71,7 @@ def write_report(
     metric. `command` is shown as what made the page. The other keywords are the options of
     `evalkit report`.
     """
-    check_not_input(output, [scores, data, peers, models, sources, pyramids, human])
+    check_output(output, [scores, data, peers, models, sources, pyramids, human])
     if str(output).lower().endswith((".csv", ".json", ".md", ".tex", ".pdf", ".png", ".svg")):
         raise InputError(f"{output}: a report is an HTML page, so end its name in .html")
     check_whole("max_topics", max_topics, 1, 100_000)

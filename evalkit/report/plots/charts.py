@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from evalkit.errors import InputError, notify
 from evalkit.formats.files import PathLike
 from evalkit.names import Names
-from evalkit.output import check_not_input
+from evalkit.output import check_output
 from evalkit.report.plots import drawing
 from evalkit.report.plots.style import form_of, save
 from evalkit.report.standings import leading_measure, verdicts
@@ -142,7 +142,7 @@ def _loaded(
     """The table, once it is clear that the plot can be saved."""
     if output is not None:
         form_of(output)
-        check_not_input(output, [scores, *several(human)])
+        check_output(output, [scores, *several(human)])
     table = read_scores(scores)
     return table.only_systems(kept_systems(table.systems, systems, exclude))
 
