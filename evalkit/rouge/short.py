@@ -33,8 +33,9 @@ _FULL = np.uint64((1 << LIMB) - 1)
 def is_quicker(tokens: Tokens, pairs: Pairs, metrics: Sequence[Variant]) -> bool:
     lengths = tokens.lengths
     comparisons = lengths[pairs.peer] @ (lengths[pairs.model] + LIMB)
+    traces_back = any(metric.needs_sentences for metric in metrics)  # which takes many more calls
     return bool(
-        len(pairs) >= _FEWEST_PAIRS
+        len(pairs) >= _FEWEST_PAIRS * (5 if traces_back else 1)
         and all(map(supports, metrics))
         and lengths.max() <= _LONGEST
         and comparisons < _COMPARISONS_IN_A_SORT * len(tokens.ids)
