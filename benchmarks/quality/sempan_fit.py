@@ -27,8 +27,8 @@ from pyramid.sempan_questions import Question, questions
 
 # The checker takes about a second for each peer on one core, so each collection is sampled.
 TOPICS = {
-    "manual": dict(zip(COLLECTIONS, (30, 90, 60, 9, 9), strict=True)),
-    "built": dict(zip(COLLECTIONS, (20, 150, 60, 5, 6), strict=True)),
+    "manual": dict(zip(COLLECTIONS, (50, 90, 60, 9, 20), strict=True)),
+    "built": dict(zip(COLLECTIONS, (30, 150, 80, 5, 6), strict=True)),
 }
 FOLDS = 5
 
