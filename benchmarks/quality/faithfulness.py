@@ -211,7 +211,7 @@ def show_exhaustive() -> Rows:
     slow = check_exhaustively(sample, checker)
     quick, full = (one.scores(held_out(one), "mean") for one in (sample, slow))
     yield ["", "evalkit", "every passage", "ratio, or gain"]
-    yield ["tokens, all topics", ours, theirs, f"{theirs / ours:.1f}"]
+    yield ["millions of tokens, all topics", ours / 1e6, theirs / 1e6, f"{theirs / ours:.1f}"]
     figures = agreement_of(sample, quick), agreement_of(sample, full)
     yield ["Spearman, 10 topics", *figures, with_interval(sample, quick, full)]
 
