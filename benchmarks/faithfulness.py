@@ -8,26 +8,28 @@ import numpy as np
 
 import evalkit
 from benchmarks.harness import Row, timed
-from benchmarks.quality.faithfulness_data import Summary, check, check_exhaustively, read
+from benchmarks.quality.faithfulness_data import check, check_exhaustively, read
 from evalkit.neural.checker import load_checker
 
 
-def _score(summaries: list[Summary], source: str) -> None:
-    peers = {str(at): [summary.peer] for at, summary in enumerate(summaries)}
-    evalkit.score(peers=peers, sources=[source], metrics="faithfulness", progress=False)
+def _score(peers: list[str], sources: list[str]) -> None:
+    evalkit.score(peers=peers, sources=sources, metrics="faithfulness", progress=False)
 
 
 def rows() -> Iterator[Row]:
-    sample = read("summeval", topics=1)[::4]
-    source, checker = sample[0].source, load_checker()
-    unasked = check(sample, lambda pairs: np.ones(len(pairs)))
+    sample = read("summeval", topics=7)[::17]  # each of another article and another system
+    peers, sources = [one.peer for one in sample], [one.source for one in sample]
+    checker, unasked = load_checker(), check(sample, lambda pairs: np.ones(len(pairs)))
     others = dict.fromkeys(summary.source for summary in read("aggrefact-xsum"))
-    book = "\n\n".join([*list(others)[:310], source])
+    book = "\n\n".join([*list(others)[:310], sources[0]])
     with patch.dict(os.environ, EVALKIT_CACHE="off"):
-        _score([Summary("The checker is loaded.", "", 0, False)], "It loads.")
-        seconds, _ = timed(lambda: _score(sample, source))
+        _score(["The checker is loaded."], ["It has now loaded."])
+        before = checker.network.tokens
+        seconds, _ = timed(lambda: _score(peers, sources))
+        ours = checker.network.tokens - before
         slow, _ = timed(lambda: check_exhaustively(unasked, checker))
-        long, _ = timed(lambda: _score(sample, book))
-    case = f"{len(sample)} summaries of a SummEval article"
-    yield Row(case, "batch call", seconds, "every passage", slow, note="no cache; loading apart")
-    yield Row(f"the same, at the end of {len(book.split()):,} words", "batch call", long)
+        note = f"{ours:,} tokens for its {checker.network.tokens - before - ours:,}; no cache"
+        long, _ = timed(lambda: _score(peers[:1], [book]))
+    case = f"{len(sample)} SummEval summaries"
+    yield Row(case, "batch call", seconds, "every passage", slow, note=note)
+    yield Row(f"one summary of a source of {len(book.split()):,} words", "batch call", long)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from benchmarks.harness import DATA
 from evalkit.arrays import Floats
-from evalkit.faithfulness.checking import Ask, Question, answers_to, questions_of
+from evalkit.faithfulness.checking import Ask, Inquiry, answers_to, questions_of
 from evalkit.faithfulness.evidence import Sources
 from evalkit.text.analysis import Analysis
 
@@ -20,7 +20,7 @@ _PASSAGE = 100  # words: the most that a first question has
 
 
 @dataclass(frozen=True)
-class Summary:
+class Judged:
     peer: str
     source: str
     judgment: float
@@ -32,8 +32,8 @@ class Summary:
 class Checked:
     """Summaries with their claims, and the checker's answers about those."""
 
-    summaries: Sequence[Summary]
-    questions: Sequence[Question]
+    summaries: Sequence[Judged]
+    questions: Sequence[Inquiry]
     owners: np.ndarray  # the summary of each question
     answers: Floats
 
@@ -46,7 +46,7 @@ class Checked:
         return np.array([getattr(summary, name) for summary in self.summaries])
 
 
-def read(name: str, topics: int | None = None) -> list[Summary]:
+def read(name: str, topics: int | None = None) -> list[Judged]:
     """A collection, or a seeded sample of its topics."""
     folder, keys = DATA / "judged" / name, {"topic": str, "system": str}
     peers, sources = (
@@ -60,7 +60,7 @@ def read(name: str, topics: int | None = None) -> list[Summary]:
     rows = peers.merge(sources, on="topic").merge(means, on=[*keys])
     least = 4.5 if means["consistency"].max() > 1 else 0.5
     return [
-        Summary(row.text_x, row.text_y, row.consistency, row.consistency > least)
+        Judged(row.text_x, row.text_y, row.consistency, row.consistency > least)
         for row in rows.itertuples()
     ]
 
@@ -70,7 +70,7 @@ def indexed(source: str, analysis: Analysis = ENGLISH) -> Sources:
     return Sources([source], analysis)
 
 
-def check(summaries: Sequence[Summary], ask: Ask, analysis: Analysis = ENGLISH) -> Checked:
+def check(summaries: Sequence[Judged], ask: Ask, analysis: Analysis = ENGLISH) -> Checked:
     own = [questions_of(one.peer, indexed(one.source, analysis), analysis) for one in summaries]
     questions = [question for some in own for question in some]
     owners = np.repeat(range(len(own)), list(map(len, own)))
@@ -130,7 +130,7 @@ FALSEHOODS: dict[str, Callable[[str, str, random.Random], str | None]] = {
 }
 
 
-def planted(summaries: Sequence[Summary], kind: str, count: int) -> list[Summary]:
+def planted(summaries: Sequence[Judged], kind: str, count: int) -> list[Judged]:
     """True summaries of three sentences or more, of which one is made false. No source has two."""
     chance, found = random.Random(kind), {}
     for summary in chance.sample(summaries, len(summaries)):
@@ -142,11 +142,11 @@ def planted(summaries: Sequence[Summary], kind: str, count: int) -> list[Summary
         at = chance.randrange(len(claims))
         if false := FALSEHOODS[kind](claims[at], summary.source, chance):
             peer = "\n".join([*claims[:at], false, *claims[at + 1 :]])
-            found[summary.source] = Summary(peer, summary.source, 0, False, at)
+            found[summary.source] = Judged(peer, summary.source, 0, False, at)
     return list(found.values())
 
 
-def buried(summary: Summary, sources: Sequence[str]) -> Summary:
+def buried(summary: Judged, sources: Sequence[str]) -> Judged:
     """With its source at the end of nine others."""
     others = [source for source in dict.fromkeys(sources) if source != summary.source]
     before = random.Random(summary.peer).sample(others, 9)

@@ -6,7 +6,7 @@ import numpy as np
 lazy from scipy.special import expit, logit
 
 from evalkit.arrays import Bools, Floats
-from evalkit.faithfulness.checking import SURE, Question
+from evalkit.faithfulness.checking import SURE, Inquiry
 
 THRESHOLD = 0.7  # the probability from which a claim counts as supported
 
@@ -15,7 +15,7 @@ WEIGHTS = (0.78, 0.38, -0.8, -1.86, 0.37)
 _SUREST = 1e-5  # no answer counts as nearer than this to 0 or 1
 
 
-def features(questions: Sequence[Question], answers: Floats) -> Floats:
+def features(questions: Sequence[Inquiry], answers: Floats) -> Floats:
     """A row for each claim: 1, the checker's log odds, new words, any new number, and length.
 
     The checker counts for less as a claim has more new words, since it then rejects much that
@@ -29,7 +29,7 @@ def features(questions: Sequence[Question], answers: Floats) -> Floats:
     return np.column_stack([ones, odds / (1 + new_words), new_words, new_number, length])
 
 
-def are_certain(questions: Sequence[Question], answers: Floats) -> Bools:
+def are_certain(questions: Sequence[Inquiry], answers: Floats) -> Bools:
     """Whether each is a copied sentence, or a quotation that the checker accepts at once."""
     return np.array(
         [
@@ -41,7 +41,7 @@ def are_certain(questions: Sequence[Question], answers: Floats) -> Bools:
 
 
 def calibrated(
-    questions: Sequence[Question], answers: Floats, weights: Sequence[float] = WEIGHTS
+    questions: Sequence[Inquiry], answers: Floats, weights: Sequence[float] = WEIGHTS
 ) -> Floats:
     """The probability of each claim, given the default checker's answers."""
     blended: Floats = expit(features(questions, answers) @ weights)

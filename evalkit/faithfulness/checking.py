@@ -8,7 +8,7 @@ import numpy as np
 from evalkit.arrays import Floats
 from evalkit.faithfulness.evidence import Sources, quotes
 from evalkit.faithfulness.mentions import Span, unsourced_names, unsourced_numbers
-from evalkit.faithfulness.sentences import Sentence, claims_of
+from evalkit.faithfulness.sentences import Statement, claims_of
 from evalkit.text.analysis import Analysis
 
 type Ask = Callable[[list[tuple[str, str]]], Floats]
@@ -17,12 +17,12 @@ SURE = 0.75  # a first answer below this brings a second question
 
 
 @dataclass(frozen=True)
-class Question:
+class Inquiry:
     """A claim with its evidence, and what its words alone say of it."""
 
     claim: str
     span: Span
-    evidence: list[Sentence]
+    evidence: list[Statement]
     narrow: str
     wide: str
     is_copy: bool  # a whole sentence of a source, about which nothing need be asked
@@ -33,7 +33,7 @@ class Question:
     names: list[Span]
 
 
-def questions_of(peer: str, sources: Sources, analysis: Analysis) -> list[Question]:
+def questions_of(peer: str, sources: Sources, analysis: Analysis) -> list[Inquiry]:
     """A question for each claim of a peer."""
     scored, stop_words = analysis.scored(peer), analysis.stop_words
     questions = []
@@ -44,7 +44,7 @@ def questions_of(peer: str, sources: Sources, analysis: Analysis) -> list[Questi
         numbers = unsourced_numbers(scored[start:end], sources.values, analysis.language)
         names = unsourced_names(scored[start:end], sources.has, analysis)
         questions.append(
-            Question(
+            Inquiry(
                 sources.spelling.restore(claim.text),
                 claim.span,
                 sources.worth_showing(claim, cover),
@@ -61,7 +61,7 @@ def questions_of(peer: str, sources: Sources, analysis: Analysis) -> list[Questi
     return questions
 
 
-def answers_to(questions: Sequence[Question], ask: Ask) -> Floats:
+def answers_to(questions: Sequence[Inquiry], ask: Ask) -> Floats:
     """The checker's first and last answer to each question, in two rows."""
     answers = np.ones((2, len(questions)))
     if asked := [at for at, one in enumerate(questions) if not one.is_copy]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from evalkit.arrays import Floats
 from evalkit.faithfulness.mentions import initialisms, values_in
-from evalkit.faithfulness.sentences import Sentence, in_pieces, sentences_of
+from evalkit.faithfulness.sentences import Statement, in_pieces, sentences_of
 from evalkit.faithfulness.spelling import Spelling
 from evalkit.text.analysis import Analysis
 from evalkit.text.languages import function_words
@@ -52,11 +52,11 @@ class Sources:
         """Whether a source has some form of a word."""
         return self._analysis.stem(word) in self._places or word in self._initialisms
 
-    def has_sentence(self, claim: Sentence) -> bool:
+    def has_sentence(self, claim: Statement) -> bool:
         """Whether the claim is a whole sentence of a source, but for case and punctuation."""
         return _wording(claim.text) in self._wordings
 
-    def cover(self, claim: Sentence) -> list[int]:
+    def cover(self, claim: Statement) -> list[int]:
         """The few sentences that together hold most of the claim's rarer words and word pairs."""
         terms = self._weights(claim)
         least = _LEAST_GAIN * sum(terms.values())
@@ -75,11 +75,11 @@ class Sources:
             worth = fits * self._nearness(chosen[0])
         return chosen
 
-    def worth_showing(self, claim: Sentence, cover: list[int]) -> list[Sentence]:
+    def worth_showing(self, claim: Statement, cover: list[int]) -> list[Statement]:
         """A cover without the sentences that add only words such as `in the`."""
         stem, stop_words = self._analysis.stem, self._analysis.stop_words
         wanted = {stem(word) for word in claim.words if word not in stop_words}
-        shown: list[Sentence] = []
+        shown: list[Statement] = []
         for sentence in (self.sentences[at] for at in cover):
             held = wanted.intersection(map(stem, sentence.words))
             if held or not shown:
@@ -100,7 +100,7 @@ class Sources:
         ]
         return self._filled(cover or [0], before, _NARROW)
 
-    def wide(self, claim: Sentence, narrow: list[int]) -> list[int]:
+    def wide(self, claim: Statement, narrow: list[int]) -> list[int]:
         """A narrow passage, with the like sentences, their neighbours and the source's opening."""
         best = narrow[0]
         similarity = self._similarity(self._weights(claim)) * self._nearness(best)
@@ -132,7 +132,7 @@ class Sources:
         stems = list(map(self._analysis.stem, words))
         return list(dict.fromkeys([*stems, *pairwise(stems)]))
 
-    def _weights(self, claim: Sentence) -> dict[Term, float]:
+    def _weights(self, claim: Statement) -> dict[Term, float]:
         return {
             term: math.log1p(len(self.sentences) / len(places)) / (1 + isinstance(term, tuple))
             for term in self._terms(claim.words)

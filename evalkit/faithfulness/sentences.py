@@ -23,7 +23,7 @@ _SPEAKER = re.compile(r"(?:\[?[\d:]{4,8}\]? )?((?:[\w#.'’-]{1,30}+ ?){1,3})(?:
 
 
 @dataclass(frozen=True)
-class Sentence:
+class Statement:
     """A sentence as a checker reads it, with its place in the text as that was given."""
 
     text: str
@@ -34,7 +34,7 @@ class Sentence:
     speaker: str = ""  # of a sentence that goes on with a turn in a dialogue
 
 
-def claims_of(peer: str, analysis: Analysis) -> list[Sentence]:
+def claims_of(peer: str, analysis: Analysis) -> list[Statement]:
     """The peer's sentences, but for labels and what an assistant says around its summary."""
     scored = without_preambles(analysis.scored(peer))
     empty = function_words(analysis.language)
@@ -46,7 +46,7 @@ def claims_of(peer: str, analysis: Analysis) -> list[Sentence]:
     return claims if any(len(claim.words) > 1 for claim in claims) else []
 
 
-def sentences_of(sources: Sequence[str], analysis: Analysis) -> Iterator[Sentence]:
+def sentences_of(sources: Sequence[str], analysis: Analysis) -> Iterator[Statement]:
     """The sentences of all of a topic's sources."""
     for number, source in enumerate(sources):
         sentences = list(_sentences(source, analysis.whole.scored(source), analysis))
@@ -58,7 +58,7 @@ def sentences_of(sources: Sequence[str], analysis: Analysis) -> Iterator[Sentenc
             yield replace(sentence, source=number, speaker="" if label else speaker)
 
 
-def in_pieces(sentence: Sentence, source: str, analysis: Analysis) -> Iterator[Sentence]:
+def in_pieces(sentence: Statement, source: str, analysis: Analysis) -> Iterator[Statement]:
     """A sentence that is too long to be evidence, in even parts. `source` is as it is scored."""
     if len(sentence.words) <= _LONGEST:
         yield sentence
@@ -75,10 +75,10 @@ def in_pieces(sentence: Sentence, source: str, analysis: Analysis) -> Iterator[S
         yield replace(sentence, text=plain(text), span=span, words=words, is_closed=end == last)
 
 
-def _sentences(given: str, scored: str, analysis: Analysis) -> Iterator[Sentence]:
+def _sentences(given: str, scored: str, analysis: Analysis) -> Iterator[Statement]:
     for start, end in analysis.sentence_spans(_unwrapped(given, scored)):
         if words := analysis.words(scored[start:end]):
-            yield Sentence(plain(scored[start:end]), (start, end), words)
+            yield Statement(plain(scored[start:end]), (start, end), words)
 
 
 def _unwrapped(given: str, scored: str) -> str:
@@ -92,7 +92,7 @@ def _unwrapped(given: str, scored: str) -> str:
     return "".join(letters)
 
 
-def _is_label(sentence: Sentence, peer: str) -> bool:
+def _is_label(sentence: Statement, peer: str) -> bool:
     """A short heading or lead-in. A longer one, or one with a number, may well state a fact."""
     start, end = sentence.span
     if _UNDER_A_TABLES_HEAD.match(peer, end):

@@ -16,7 +16,7 @@ from evalkit.metrics.findings import Claim, Findings, Passage
 from evalkit.metrics.protocol import Measure
 from evalkit.text.analysis import Analysis
 lazy from evalkit.faithfulness.calibration import THRESHOLD, calibrated
-lazy from evalkit.faithfulness.checking import Question, answers_to, questions_of
+lazy from evalkit.faithfulness.checking import Inquiry, answers_to, questions_of
 lazy from evalkit.faithfulness.evidence import Sources
 lazy from evalkit.neural.checker import Checker, load_checker
 lazy from evalkit.neural.checkpoints import CHECKER_DIGEST
@@ -123,7 +123,7 @@ def _check_english(topic: TopicView, checker: str, insists: bool) -> None:
             )
 
 
-def _claim(question: Question, probability: float) -> Claim:
+def _claim(question: Inquiry, probability: float) -> Claim:
     evidence = tuple(Passage(sentence.source, sentence.span) for sentence in question.evidence)
     unsourced = tuple(sorted([*question.numbers, *question.names]))
     return Claim(question.span, probability, probability >= THRESHOLD, evidence, unsourced)
