@@ -87,5 +87,6 @@ def command(
     if not options["data"] and _has_texts(options["scores"], peers):
         options["data"] = options.pop("scores")
         sides = {side: listed(",".join(map(str, given or ()))) for side, given in sides.items()}
-    write_report(**{s: given or None for s, given in sides.items()}, human=human or None, **options)
+    options |= {side: given or None for side, given in sides.items()}
+    write_report(human=human or None, **options)
     click.echo(f"Wrote {options['output']}.", err=True)

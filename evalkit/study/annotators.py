@@ -15,7 +15,7 @@ from evalkit.errors import InputError, check_choice, counted
 from evalkit.names import Names
 from evalkit.readers.judgments import read_rows
 from evalkit.scoring.gathering import ratings
-from evalkit.scoring.stored import several
+from evalkit.scoring.stored import Stored, several
 from evalkit.stats.alpha import SCALES, Reliability
 from evalkit.stats.means import FEWEST_TOPICS, check_resampling
 from evalkit.study.choices import choose
@@ -38,7 +38,7 @@ class Alpha:
 
 
 def agreement(
-    human: object,
+    human: Stored | Sequence[Stored],
     *,
     scale: str | None = None,
     judgments: Names | None = None,
