@@ -12,8 +12,9 @@ from pyramid.softpan import SoftPanScore
 from pyramid.terms import term_of
 
 QUESTIONS = "questions1"  # the version of these rules, for the signature
-PLAUSIBLE = 0.15  # SoftPan's probability, from which an SCU is worth a question
-ALWAYS_ASKED = 4  # of a peer's likeliest SCUs: a paraphrase may share no word with its SCU
+_PLAUSIBLE = 0.15  # SoftPan's probability, from which an SCU is worth a question
+_ALWAYS_ASKED = 4  # of a peer's likeliest SCUs: a paraphrase may share no word with its SCU
+_ASKED_OF_A_SENTENCE = 12  # a peer of one sentence is cheap to ask about, and paraphrases most
 _SHORT = 2  # sentences in a peer that is its own premise where no word points at one
 
 
@@ -70,8 +71,9 @@ def _content(text: str, language: Language) -> frozenset[str]:
 
 def _worth_asking(soft: SoftPanScore) -> list[int]:
     chances = soft.probabilities
-    worth = chances > PLAUSIBLE
-    worth[np.argsort(-chances, kind="stable")[:ALWAYS_ASKED]] = True
+    always = _ASKED_OF_A_SENTENCE if len(soft.sentences) == 1 else _ALWAYS_ASKED
+    worth = chances > _PLAUSIBLE
+    worth[np.argsort(-chances, kind="stable")[:always]] = True
     places: list[int] = np.flatnonzero(worth).tolist()
     return places
 
