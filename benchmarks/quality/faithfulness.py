@@ -31,7 +31,14 @@ from benchmarks.quality.faithfulness_data import (
     read,
 )
 from evalkit.arrays import Floats
-from evalkit.faithfulness.calibration import THRESHOLD, WEIGHTS, are_certain, calibrated, features
+from evalkit.faithfulness.calibration import (
+    THRESHOLD,
+    WEIGHTS,
+    are_certain,
+    calibrated,
+    features,
+    pooled,
+)
 from evalkit.neural.checker import load_checker
 
 JUDGED = ("summeval", "aggrefact-cnndm", "aggrefact-xsum")
@@ -224,8 +231,8 @@ def show_spanish() -> Rows:
     drawn = chance.sample(false, 30) + chance.sample(true, 30)
     one = check(drawn, load_checker(language="es"), replace(ENGLISH, language="es"))
     yield ["BASSE", "ROC AUC"]
-    yield ["faithfulness", with_interval(one, one.scores(one.answers[-1], "mean"))]
-    yield ["faithfulness-min", with_interval(one, one.scores(one.answers[-1], "min"))]
+    yield ["faithfulness", with_interval(one, one.scores(pooled(one.answers), "mean"))]
+    yield ["faithfulness-min", with_interval(one, one.scores(pooled(one.answers), "min"))]
     yield from ([name, with_interval(one, own)] for name, own in overlaps(one, "es").items())
 
 

@@ -15,13 +15,19 @@ WEIGHTS = (0.78, 0.38, -0.8, -1.86, 0.37)
 _SUREST = 1e-5  # no answer counts as nearer than this to 0 or 1
 
 
+def pooled(answers: Floats) -> Floats:
+    """A checkpoint's two answers as one, by their mean log odds: a wide passage can fool it."""
+    mean: Floats = expit(logit(answers.clip(_SUREST, 1 - _SUREST)).mean(axis=0))
+    return mean
+
+
 def features(questions: Sequence[Inquiry], answers: Floats) -> Floats:
     """A row for each claim: 1, the checker's log odds, new words, any new number, and length.
 
     The checker counts for less as a claim has more new words, since it then rejects much that
     people accept.
     """
-    odds = logit(answers.clip(_SUREST, 1 - _SUREST)).mean(axis=0)
+    odds = logit(pooled(answers))
     new_words = np.log1p([one.new_words for one in questions])
     new_number = [bool(one.numbers) for one in questions]
     length = np.log([one.words for one in questions])

@@ -15,7 +15,7 @@ from evalkit.metrics import notices
 from evalkit.metrics.findings import Claim, Findings, Passage
 from evalkit.metrics.protocol import Measure
 from evalkit.text.analysis import Analysis
-lazy from evalkit.faithfulness.calibration import THRESHOLD, calibrated
+lazy from evalkit.faithfulness.calibration import THRESHOLD, calibrated, pooled
 lazy from evalkit.faithfulness.checking import Inquiry, answers_to, questions_of
 lazy from evalkit.faithfulness.evidence import Sources
 lazy from evalkit.neural.checker import Checker, load_checker
@@ -97,9 +97,12 @@ class Faithfulness:
             by_peer += [questions_of(peer, sources, analysis) for peer in topic.peers]
         questions = [question for own in by_peer for question in own]
         answers = answers_to(questions, checker)
-        # The weights were fitted to one checkpoint. Any other's last answer is taken as it is.
-        is_default = checker.digest == CHECKER_DIGEST
-        probabilities = calibrated(questions, answers) if is_default else answers[-1]
+        if callable(self.checker):
+            probabilities = answers[-1]  # the user's judge has the last word
+        elif checker.digest == CHECKER_DIGEST:  # the one that the weights were fitted to
+            probabilities = calibrated(questions, answers)
+        else:
+            probabilities = np.where([one.is_copy for one in questions], 1, pooled(answers))
         claims = map(_claim, questions, probabilities.tolist(), strict=True)
         return [list(islice(claims, len(own))) for own in by_peer]
 

@@ -7,6 +7,7 @@ import pytest
 
 import evalkit
 from evalkit import InputError
+from evalkit.neural.checker import CheckpointChecker
 from evalkit.neural.checkpoints import CHECKER, find_checkpoint
 
 SPANISH = "El ferri no funcionará durante seis semanas por los daños que sufrió el muelle."
@@ -82,3 +83,13 @@ def test_a_language_that_the_checker_lacks_is_refused(article, peer, source, lan
         evalkit.score_one(
             peer=peer, sources=source or article, metrics="faithfulness", language=language
         )
+
+
+def test_another_checkpoints_answers_are_pooled_and_not_calibrated(checked, article, monkeypatch):
+    def answer(self, pairs):
+        return [0.8 if premise == article else 0.5 for premise, _ in pairs]
+
+    monkeypatch.setattr(CheckpointChecker, "digest", "another")
+    monkeypatch.setattr(CheckpointChecker, "__call__", answer)
+    found = checked("Divers found 9 cracks.", article, checker=None)
+    assert list(found.probability) == pytest.approx([2 / 3])  # odds of 1 and 4 give odds of 2
