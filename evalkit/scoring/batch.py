@@ -31,7 +31,7 @@ type Peers = PathLike | Iterable[PathLike] | Mapping[Any, Iterable[str] | Mappin
 type Models = PathLike | Iterable[PathLike | TopicModels] | Mapping[Any, TopicModels]
 
 _WORTH_A_PROCESS = 12_000_000  # characters: ROUGE takes twice as long on them as one does to start
-_SLOWER = 8  # than ROUGE, are our metrics that are not vectorised
+_SLOWER = 16  # than ROUGE, are our metrics that are not vectorised
 _MOST_AUTOMATIC = 8  # processes; more would wait for their texts
 
 
