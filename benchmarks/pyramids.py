@@ -26,7 +26,7 @@ def _commands(scratch: Path) -> Iterator[Row]:
         "700 peers of DUC 2006, manual pyramids": (scratch / "peers", DUC / "pyramids"),
     }
     for case, (peers, pyramids, *more) in cases.items():
-        line = "score", "--jobs", 1, "--peers", peers, "--pyramids", pyramids, *more
+        line = "score", "--peers", peers, "--pyramids", pyramids, *more
         before, _ = command(*line, cwd=released())
         yield Row(f"pyramid scores: {case}", "command", command(*line)[0], "evalkit 0.1.0", before)
 
