@@ -155,15 +155,9 @@ class Campaign:
         return f"the peer of system {system} on topic {self.topics[self.peers.topic[row]]}"
 
     def model_name(self, row: int) -> str:
-        return self._name("model", self.models, row)
-
-    def source_name(self, row: int) -> str:
-        return self._name("source", self.sources, row)
-
-    def _name(self, kind: str, side: TopicTexts, row: int) -> str:
-        topic = side.topic[row]
-        number = row - side.topic.searchsorted(topic) + 1
-        return f"{kind} {side.names[side.name[row]] or number} of topic {self.topics[topic]}"
+        models, topic = self.models, self.models.topic[row]
+        number = row - models.topic.searchsorted(topic) + 1
+        return f"model {models.names[models.name[row]] or number} of topic {self.topics[topic]}"
 
     def describe(self) -> str:
         """Such as `45 systems, 50 topics, 4 models each`."""
